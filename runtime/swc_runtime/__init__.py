@@ -1,0 +1,1 @@
+"""Enforces compiled workflows."""

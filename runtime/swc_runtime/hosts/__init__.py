@@ -1,0 +1,1 @@
+"""Adapters between each agent host and the runs."""

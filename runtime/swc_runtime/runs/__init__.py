@@ -1,0 +1,1 @@
+"""Stored runs, and the one service through which they change."""

@@ -1,0 +1,1 @@
+"""The compiler, and the tools that people use to write workflows."""

@@ -1,0 +1,1 @@
+"""Names, types, libraries and defaults: a tree to the engine's automaton."""

@@ -1,0 +1,1 @@
+"""Ready workflows, which `swc init` copies into a project."""
