@@ -1,0 +1,1 @@
+"""What is known of each program: from the words of one simple command to what it does."""
