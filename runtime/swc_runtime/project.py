@@ -1,0 +1,110 @@
+"""A project: its root, its `.swc/config.toml` and its workflows. Also where swc keeps its own state."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+WORKFLOW_SUFFIXES = (".sw", ".json")
+
+
+class ProjectError(Exception):
+    """The project's settings cannot be used. The message names the file and the cause."""
+
+
+class Config(NamedTuple):
+    """`.swc/config.toml`.
+
+    `policy` holds `std.NAME` or an absolute path for each library. `servers` holds the `[servers.NAME]`
+    tables, each shaped like an entry of `mcpServers`. `table` is the whole file.
+    """
+
+    default: str | None
+    policy: tuple[str, ...]
+    servers: Mapping[str, Mapping[str, Any]]
+    table: Mapping[str, Any]
+
+
+class Project(NamedTuple):
+    """`root` is absolute, with links resolved."""
+
+    root: str
+
+    @property
+    def config_file(self) -> str:
+        return os.path.join(self.root, ".swc", "config.toml")
+
+    @property
+    def workflows_folder(self) -> str:
+        return os.path.join(self.root, ".swc", "workflows")
+
+    def config(self) -> Config:
+        """Read the settings. A project without the file has none."""
+        table = _read_toml(self.config_file)
+        default, policy, servers = table.get("default"), table.get("policy", []), table.get("servers", {})
+        if not isinstance(default, str | None):
+            raise ProjectError(f"{self.config_file}: `default` must be a workflow's name, in quotes.")
+        if not isinstance(policy, list) or not all(isinstance(each, str) for each in policy):
+            raise ProjectError(f'{self.config_file}: `policy` must be a list, such as ["policy.sw"].')
+        if not isinstance(servers, dict) or not all(isinstance(each, dict) for each in servers.values()):
+            raise ProjectError(f"{self.config_file}: each server must be a table, [servers.NAME].")
+        return Config(default or None, tuple(map(self._library, policy)), servers, table)
+
+    def workflows(self) -> dict[str, str]:
+        """Map the stem of each file in `.swc/workflows/` to its path. `.sw` goes before JSON."""
+        try:
+            names = sorted(os.listdir(self.workflows_folder))
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        return {
+            name.removesuffix(suffix): os.path.join(self.workflows_folder, name)
+            for suffix in reversed(WORKFLOW_SUFFIXES)
+            for name in names
+            if name.endswith(suffix)
+        }
+
+    def _library(self, entry: str) -> str:
+        """Find a library beside `config.toml`, or else from the root."""
+        if entry.startswith("std.") and not entry.endswith(".sw"):
+            return entry
+        paths = [os.path.join(self.root, folder, os.path.expanduser(entry)) for folder in (".swc", "")]
+        return os.path.normpath(next(filter(os.path.exists, paths), paths[0]))
+
+
+def find_project(folder: str = ".") -> Project:
+    """Return the project of `folder`: the nearest folder with `.swc/`, else the git root, else itself."""
+    start = os.path.realpath(folder)
+    marked = (each for each in _upwards(start) if os.path.isdir(os.path.join(each, ".swc")))
+    return Project(next(marked, None) or git_root(start) or start)
+
+
+def git_root(folder: str) -> str | None:
+    """Return the top of the git work tree that holds the absolute path `folder`."""
+    return next((each for each in _upwards(folder) if os.path.exists(os.path.join(each, ".git"))), None)
+
+
+def state_folder() -> str:
+    """Return the folder of the run store: `SWC_HOME`, else the user's state folder."""
+    if chosen := os.environ.get("SWC_HOME"):
+        return os.path.abspath(os.path.expanduser(chosen))
+    usual = {"darwin": "~/Library/Application Support", "win32": "~/AppData/Local"}
+    base = os.environ.get("XDG_STATE_HOME") or usual.get(sys.platform, "~/.local/state")
+    return os.path.join(os.path.abspath(os.path.expanduser(base)), "swc")
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder
+
+
+def _read_toml(path: str) -> dict[str, Any]:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            import tomllib
+
+            return tomllib.loads(file.read())
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError) as error:
+        raise ProjectError(f"{path} cannot be read: {error}") from error
