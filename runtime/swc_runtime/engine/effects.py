@@ -1,0 +1,111 @@
+"""A tool call in no host's terms, and the effects that it is broken into before it is judged.
+
+A path here is resolved and uses `/`. Inside the project it is relative to the root, which is itself "".
+Outside the project it is absolute (`/etc/hosts`, `C:/Users/a`).
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+from swc_runtime.engine.values import Data
+
+Words: TypeAlias = tuple[str, ...]
+Listing: TypeAlias = Callable[[], Iterable[str]]
+"""Yields the paths of files. It walks the disk, so it is called only when a rule depends on the answer."""
+
+
+class ToolCall(NamedTuple):
+    """A tool under the host's name for it (`mcp__SERVER__tool` for MCP), and the folder that it runs in."""
+
+    tool: str
+    arguments: Data
+    cwd: str
+
+
+class Site(NamedTuple):
+    """Where a project is, in resolved absolute paths. `guarded` is what else the agent may never change."""
+
+    root: str = "/project"
+    home: str = "/home/user"
+    scratch: tuple[str, ...] = ("/tmp",)
+    guarded: tuple[str, ...] = ()
+
+
+class Reading(NamedTuple):
+    """Reads one file, or with `names_only`, lists a folder.
+
+    `version` is equal for two readings only if they take the same part of an unchanged file; `rereads` does
+    not count a reading without one. `link` is the path as written, where that led through a symbolic link.
+    """
+
+    path: str
+    version: str = ""
+    names_only: bool = False
+    link: str | None = None
+
+
+class Search(NamedTuple):
+    """Reads what is under a folder. `files` yields those that it would really read, given its filters."""
+
+    path: str
+    files: Listing
+
+
+class Change(NamedTuple):
+    """Changes one path: an `edit` of an existing file, or a `write` that creates, replaces, moves or deletes.
+
+    `lines` is the larger of lines added and lines removed, or None where that cannot be known beforehand.
+    A folder has `contents`, the files that change with it. A `redirect` is the shell's `>` or `>>`.
+    """
+
+    path: str
+    how: Literal["edit", "write", "redirect"]
+    lines: int | None = None
+    contents: Listing | None = None
+    link: str | None = None
+
+
+class Command(NamedTuple):
+    """One simple command. The files that it names are effects of their own, beside it.
+
+    `words` is the command itself, seen through its wrappers (`git push` for `timeout 9 git -C a push`), and
+    `spellings` is each other form on the way there, starting with the one written.
+
+    `kind` is its row in the table of programs: it only `reads`; is a well-known test, build or lint run
+    (`checks`); creates, moves or deletes named `files`; `rewrites` files past the editing tools; `destroys`;
+    is one of swc's commands for a `person`; or is any `other`.
+
+    An entry admits the command only if it holds, for each of `dangers`, one of the words there: `sed -i` has
+    `(("-i", "--in-place"),)`. No entry admits a command with an `objection`, a clause such as "it sets PATH".
+    `open_ended` means that some arguments are not known until it runs (`$x`, `xargs`).
+    """
+
+    words: Words
+    kind: Literal["reads", "checks", "files", "rewrites", "destroys", "person", "other"]
+    spellings: tuple[Words, ...] = ()
+    dangers: tuple[Words, ...] = ()
+    objection: str = ""
+    open_ended: bool = False
+
+
+class Variable(NamedTuple):
+    """Expands an environment variable. With no `name` it may show any of them, as `env` and `${!x}` do."""
+
+    name: str | None
+
+
+class Unparseable(NamedTuple):
+    """A part of the call whose effects cannot be told. `reason` is a clause: "its program is not a literal"."""
+
+    reason: str
+
+
+Effect: TypeAlias = Reading | Search | Change | Command | Variable | Unparseable
+
+
+class Effects(NamedTuple):
+    """All that one call would do. A tool that swc knows nothing of has no `parts`, and is judged by name."""
+
+    tool: str
+    parts: tuple[Effect, ...] = ()
+    site: Site = Site()
