@@ -1,0 +1,65 @@
+# Red, green, refactor: swc sees each new test fail before any code is written for it.
+workflow tdd
+
+use std.tools
+use "project.sw"
+
+tools TestEdits = Editing("test/", "tests/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*")
+
+var cycles: int = 1
+
+allow Reading, Tests
+on GIVE_UP -> failed
+
+state red {
+  "Write one test for the next piece of behaviour. It must fail, and for the right reason."
+  allow TestEdits
+  limit 2 files
+  on FAILING -> green if not tests_pass
+}
+
+state green {
+  "Write just enough code to pass the new test."
+  allow Editing
+  deny TestEdits
+  limit 60 lines, 4 files
+  on PASSING -> refactoring if tests_pass
+}
+
+state refactoring {
+  "Tidy the code without changing what it does. Send NEXT for another cycle, or DONE."
+  allow Editing
+  deny TestEdits
+  limit 60 lines, 4 files
+  on NEXT -> red if tests_pass and cycles < 20 set cycles += 1
+  on DONE -> completed if tests_pass
+}
+
+final completed
+failure failed
+
+prove green requires not tests_pass
+prove Edit("src/main.py") only after red
+prove completed requires tests_pass
+prove terminates
+
+test "code waits for a failing test" {
+  refuse Edit("src/cart.py")
+  accept Write("tests/test_cart.py")
+  given tests_pass = true
+  send FAILING -> refused
+  given tests_pass = false
+  send FAILING -> green
+  accept Edit("src/cart.py")
+}
+
+test "the test cannot be bent to fit the code" {
+  given tests_pass = false
+  send FAILING -> green
+  refuse Edit("tests/test_cart.py")
+  send PASSING -> refused
+  given tests_pass = true
+  send PASSING -> refactoring
+  refuse Edit("src/cart.test.ts")
+  send DONE -> completed
+}
