@@ -1,1 +1,1 @@
-"""The canonical JSON: its shape, JSON to a tree, and an automaton to JSON."""
+"""The canonical JSON: the automaton written as it, its shape and schema, and the way back to a tree."""
