@@ -1,0 +1,264 @@
+"""The wording of syntax errors, in the author's terms."""
+
+import difflib
+import json
+import unicodedata
+from collections.abc import Sequence
+
+from swc.diagnostics import Diagnostic, Fix, Label, Span
+from swc.syntax.forms import ACTION_FORMS, DECLARATION_FORMS, FORMS, RULE_FORMS, SYNONYMS, name_wanted
+from swc.syntax.lexer import KEYWORDS, Token
+from swc.syntax.limits import MAX_DEPTH, MAX_DIGITS
+from swc.syntax.literals import is_bare, quote, quote_name
+from swc.syntax.tables import END
+
+DECLARATIONS = frozenset(f"'{keyword}'" for keyword in DECLARATION_FORMS)
+RULES = frozenset(f"'{keyword}'" for keyword in RULE_FORMS)
+ACTIONS = frozenset(f"'{keyword}'" for keyword in ACTION_FORMS)
+STATEMENTS = DECLARATIONS | RULES | ACTIONS
+
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_QUOTES = "“”„‘’«'"  # noqa: RUF001
+_COMPARISONS = ("'=='", "'!='", "'<'", "'<='", "'>'", "'>='", "'in'", "'contains'", "'exists'")
+_VALUES = ("STRING", "WHOLE", "NUMBER", "'['", "'{'", "'true'", "'false'", "'null'")
+_SINGULARS = ("'call'", "'line'", "'file'", "'byte'", "'reread'", "'second'")
+_SIGNS = {
+    "=": ("==",),
+    "==": ("=",),
+    "===": ("==",),
+    "!==": ("!=",),
+    "<>": ("!=",),
+    "=>": ("->", ">="),
+    "-->": ("->",),
+    "→": ("->",),
+    ">": ("->",),
+    "&&": ("and",),
+    "&": ("and",),
+    "||": ("or",),
+    "|": ("or",),
+    "!": ("not",),
+    "≤": ("<=",),
+    "≥": (">=",),
+    "≠": ("!=",),
+    ":": ("=",),
+    "++": ("+= 1",),
+}
+"""Signs from other languages, and what each would be here."""
+
+
+def explain(statement: Sequence[Token], found: Token, following: Token, expected: list[str]) -> Diagnostic:
+    """Say why `found` cannot come after the tokens of `statement`."""
+    statement = [token for token in statement if token.kind != "NEWLINE"]
+    if problem := _wrong_sign(found, expected) or _bad_token(found):
+        return problem
+    if not statement:
+        return _bad_start(found, expected)
+    previous = statement[-1]
+    span = _end_of(previous) if found.kind in ("NEWLINE", END) else found.span
+    message = f"expected {_wanted(statement, expected)} after {_shown(previous)}, found {_shown(found)}"
+    help_, fixes = _advice(statement, found, following, expected)
+    return Diagnostic("syntax", span, message, help_, fixes=fixes)
+
+
+def too_deep(token: Token) -> Diagnostic:
+    message = f"this is nested more than {MAX_DEPTH} deep"
+    return Diagnostic("too-large", token.span, message, "Flatten it, or name a part of it with `guard`.")
+
+
+def unclosed(opening: Token, noticed: Token) -> Diagnostic:
+    closer = _CLOSERS[opening.text]
+    where = "at the end of the file" if noticed.kind == END else f"before line {noticed.span.line}"
+    labels = () if noticed.kind == END else (Label(noticed.span, "it is still open here"),)
+    message = f"this `{opening.text}` is never closed"
+    return Diagnostic("syntax", opening.span, message, f"Add `{closer}` {where}.", labels=labels)
+
+
+def trailing_comma(comma: Token) -> Diagnostic:
+    help_ = "A comma carries the list on to the next line. Remove it, or add what is missing."
+    fixes = (Fix("Remove the comma", comma.span, ""),)
+    return Diagnostic("syntax", comma.span, "this list ends with a comma", help_, fixes=fixes)
+
+
+def intended_keyword(found: Token, expected: list[str]) -> str | None:
+    """Find the keyword that fits here and that `found` is a slip for."""
+    if found.kind != "NAME" or not is_bare(found.text):
+        return None
+    word = found.text.lower()
+    keywords = [kind[1:-1] for kind in expected if kind[1:-1] in KEYWORDS]
+    meant = [keyword for keyword in SYNONYMS.get(word, ()) if keyword in keywords]
+    swapped = [keyword for keyword in keywords if sorted(keyword) == sorted(word)]
+    return next(iter(meant or swapped or difflib.get_close_matches(word, keywords, 1, 0.75)), None)
+
+
+def misspelt(found: Token, keyword: str) -> Diagnostic:
+    message = f"{_shown(found)} is not a keyword"
+    return Diagnostic(
+        "syntax", found.span, message, f"Did you mean `{keyword}`?", fixes=_write(found, keyword)
+    )
+
+
+def _wrong_sign(found: Token, expected: list[str]) -> Diagnostic | None:
+    for sign in _SIGNS.get(found.text, ()):
+        if f"'{sign.split()[0]}'" in expected and not (found.text == ":" and "':'" in expected):
+            message = f"expected `{sign}`, found `{found.text}`"
+            spelling = f"{sign} " if sign == "not" else sign
+            return Diagnostic(
+                "syntax", found.span, message, f"Write `{sign}`.", fixes=_write(found, spelling)
+            )
+    return None
+
+
+def _bad_token(found: Token) -> Diagnostic | None:
+    text, span = found.text, found.span
+    if found.kind == "HUGE":
+        help_ = f"A number has at most {MAX_DIGITS} digits, and one with a point or exponent is below 1e308."
+        return Diagnostic("too-large", span, "this number is too large", help_)
+    if found.kind != "BAD" or text in _SIGNS:
+        return None
+    if text[0] in '"`':
+        return _bad_string(found)
+    if text[0] in _QUOTES:
+        message = f'a string goes in straight double quotes (`"`), not in `{text[0]}`'
+        fixes = _write(found, quote(text[1:-1])) if text[1:] else ()
+        return Diagnostic("syntax", span, message, 'Put `"` at both ends.', fixes=fixes)
+    if text.startswith("//"):
+        fixes = _write(found, f"#{text[2:]}")
+        return Diagnostic("syntax", span, "a comment starts with `#`", "Write `#` for `//`.", fixes=fixes)
+    if text == ";":
+        return Diagnostic("syntax", span, "statements are not parted by `;`", "Write one statement a line.")
+    offset, odd = next((place, c) for place, c in enumerate(text) if not is_bare(f"a{c}a") or len(text) == 1)
+    shown = f"`{odd}`" if odd.isascii() and odd.isprintable() else _character(odd)
+    help_ = 'Commands, paths and text go in "quotes", and a name with such a character in `backticks`.'
+    return Diagnostic("syntax", _part(span, offset, 1), f"{shown} has no meaning here", help_)
+
+
+def _bad_string(found: Token) -> Diagnostic:
+    text, span = found.text, found.span
+    if text.startswith('"""'):
+        return Diagnostic("syntax", _part(span, 0, 3), "this string is never closed", 'End it with `"""`.')
+    if text[0] == "`":
+        return Diagnostic("syntax", span, "this name's backtick is never closed", "End it on the same line.")
+    if "\n" not in text:
+        try:
+            json.loads(text, strict=False)
+        except json.JSONDecodeError as error:
+            if "escape" in error.msg:
+                offset = text.rindex("\\", 0, error.pos + 1)
+                help_ = 'Write `\\\\` for a backslash, or use `"""`, inside which nothing is escaped.'
+                return Diagnostic("syntax", _part(span, offset, 2), "a string has no such escape", help_)
+        else:
+            message = "this string has half of a surrogate pair, which is no character"
+            return Diagnostic("syntax", span, message, "Write the character itself.")
+    help_ = 'End it with `"` on the same line. Text of several lines goes between `"""`.'
+    return Diagnostic(
+        "syntax", _part(span, 0, len(text.split("\n")[0])), "this string is never closed", help_
+    )
+
+
+def _bad_start(found: Token, expected: list[str]) -> Diagnostic:
+    shown = _shown(found)
+    if found.kind in ("'}'", "')'", "']'"):
+        return Diagnostic("syntax", found.span, f"this {shown} closes nothing", "Remove it.")
+    if found.kind in DECLARATIONS:
+        message = f"{shown} cannot be inside a block"
+        return Diagnostic("syntax", found.span, message, "Move it to the top level of the file.")
+    if found.kind in ACTIONS:
+        return Diagnostic("syntax", found.span, f"{shown} belongs in a test", 'Put it in `test "..." { }`.')
+    if found.text in ("if", "set", "then", "else", "and", "or", "->"):
+        help_ = "Join it to the line above. A line may break only after a comma or inside brackets."
+        return Diagnostic("syntax", found.span, f"a line cannot start with {shown}", help_)
+    if "NAME" in expected:
+        return Diagnostic(
+            "syntax", found.span, f"expected a branch, found {shown}", _like("lint: linting -> linted")
+        )
+    if "'send'" in expected:
+        wanted, help_ = (
+            "a step of the test",
+            f"A step starts with {_either([f'`{k}`' for k in ACTION_FORMS])}.",
+        )
+    elif "'state'" in expected:
+        wanted = "a declaration or a rule"
+        help_ = "A line starts with a keyword such as `workflow`, `state`, `final`, `allow` or `prove`."
+    else:
+        wanted = "a rule"
+        help_ = (
+            f'A rule is "instructions" in quotes, or starts with {_either([f"`{k}`" for k in RULE_FORMS])}.'
+        )
+    return Diagnostic("syntax", found.span, f"expected {wanted}, found {shown}", help_)
+
+
+def _advice(
+    statement: Sequence[Token], found: Token, following: Token, expected: list[str]
+) -> tuple[str, tuple[Fix, ...]]:
+    previous = statement[-1]
+    word = found.kind == "NAME" or found.may_be_name
+    if found.kind == "STRING" and "NAME" in expected:
+        name = found.value if is_bare(found.value) else quote_name(found.value)
+        return "A name has no quotes. One with spaces or signs goes in backticks.", _write(found, name)
+    if "NEWLINE" in expected and found.kind in STATEMENTS and found.kind != "'ask'":
+        return "Write one statement a line.", ()
+    if "','" in expected and (word or found.kind in ("STRING", "WHOLE", "PATTERN")):
+        return "Put a comma between the items of a list.", (Fix("Add a comma", _end_of(previous), ","),)
+    if statement[0].text == "on" and found.text in ("if", "ask") and "NEWLINE" in expected:
+        return "The order is `if`, `ask`, `set`, each at most once.", ()
+    if word and "STRING" in expected:
+        alone = following.kind in ("NEWLINE", "')'", "']'", "','", "'}'")
+        fixed = "The right side is a literal, never another name. " if previous.kind in _COMPARISONS else ""
+        return f"{fixed}Text goes in double quotes.", _write(found, quote(found.text)) if alone else ()
+    return _like(FORMS.get(statement[0].text, "")), ()
+
+
+def _wanted(statement: Sequence[Token], expected: list[str]) -> str:
+    kinds = [kind for kind in expected if kind not in ("PATTERN", END)]
+    words = []
+    groups = (
+        ("'null'", _VALUES, "a value"),
+        ("'not'", ("'not'", "'('", "NAME"), "a condition"),
+        ("'exists'", _COMPARISONS, "a comparison"),
+    )
+    for sign, members, word in groups:
+        if sign in kinds:
+            kinds = [kind for kind in kinds if kind not in members]
+            words.append(word)
+    if "NEWLINE" in kinds and "'}'" in kinds:
+        kinds.remove("'}'")
+    if "'calls'" in kinds or "'seconds'" in kinds:
+        kinds = [kind for kind in kinds if kind not in _SINGULARS]
+    if "NAME" in kinds:
+        words.append(name_wanted([token.text for token in statement]))
+    plain = {"STRING": "a string", "WHOLE": "a whole number", "NEWLINE": "the end of the line"}
+    words += [f"`{kind[1:-1]}`" for kind in kinds if kind[0] == "'"]
+    return _either(words + [word for kind, word in plain.items() if kind in kinds])
+
+
+def _shown(token: Token) -> str:
+    if token.kind in ("NEWLINE", END, "STRING"):
+        return {"NEWLINE": "the end of the line", END: "the end of the file", "STRING": "a string"}[
+            token.kind
+        ]
+    text = token.value if token.kind == "NAME" else token.text
+    return quote_name(text if len(text) <= 40 else f"{text[:40]}...")
+
+
+def _character(odd: str) -> str:
+    return f"the character U+{ord(odd):04X} ({unicodedata.name(odd, 'unprintable').lower()})"
+
+
+def _either(words: list[str]) -> str:
+    return " or ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _like(form: str) -> str:
+    return form and f"It is written like `{form}`."
+
+
+def _write(token: Token, text: str) -> tuple[Fix, ...]:
+    return (Fix(f"Write {text.strip()}", token.span, text),)
+
+
+def _end_of(token: Token) -> Span:
+    return Span(token.span.file, *token.span[3:], *token.span[3:])
+
+
+def _part(span: Span, offset: int, length: int) -> Span:
+    return Span(span.file, span.line, span.column + offset, span.line, span.column + offset + length)

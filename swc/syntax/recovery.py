@@ -1,0 +1,154 @@
+"""Going on after a syntax error, so that each mistake gets one message and the rest still gets a tree."""
+
+from swc.syntax import automaton, mistakes
+from swc.syntax.lexer import TABLES, Token
+from swc.syntax.parser import MAX_MISTAKES, Parser
+from swc.syntax.tables import END
+
+_OPEN = ("'('", "'['", "'{'")
+_CLOSE = ("')'", "']'", "'}'")
+_HEADS = ("'state'", "'final'", "'failure'", "'test'")
+
+
+def recover(parser: Parser, tokens: list[Token], stuck: int | None) -> None:
+    """Report the token at `stuck`, and parse the rest. `tokens` is mended on the way."""
+    while stuck is not None:
+        recovery = _Recovery(parser, tokens, stuck)
+        resume = recovery.run()
+        if len(parser.diagnostics) >= MAX_MISTAKES or parser.diagnostics[-1].code == "too-large":
+            parser.unwind(2)
+            return
+        stuck = parser.feed(tokens, resume)
+
+
+class _Recovery:
+    """One mistake. `height` is where the statement that holds it starts on the parser's stack."""
+
+    def __init__(self, parser: Parser, tokens: list[Token], stuck: int) -> None:
+        self.parser, self.tokens, self.stuck = parser, tokens, stuck
+        self.token = tokens[stuck]
+        if len(parser.states) == 1 or "NEWLINE" in TABLES.states[parser.states[-1]]:
+            self._settle()
+        self.expected = automaton.expected(parser.states)
+        self.height = 1 + max(place for place, state in enumerate(parser.states) if _holds_lines(state))
+        self.first = stuck
+        if self.height < len(parser.starts):
+            while tokens[self.first].span is not parser.starts[self.height]:
+                self.first -= 1
+
+    def _settle(self) -> None:
+        """At the start of a line, finish what came before, which the bad token has kept from happening."""
+        if self.parser.last.kind in ("NEWLINE", "'{'"):
+            self.parser.feed([self.token._replace(kind="NEWLINE", may_be_name=False)], 0)
+
+    def run(self) -> int:
+        """Report the mistake, and give the index to go on from."""
+        if self.token.kind in self.expected and self.token.kind != END:
+            self.parser.diagnostics.append(mistakes.too_deep(self.token))
+            return self.stuck
+        for attempt in (self._unclosed_block, self._run_on, self._misspelt):
+            if (resume := attempt()) is not None:
+                return resume
+        statement = self.tokens[self.first : self.stuck]
+        following = self.tokens[self.stuck + 1 : self.stuck + 2] or [self.token]
+        self.parser.diagnostics.append(mistakes.explain(statement, self.token, following[0], self.expected))
+        return self._skip()
+
+    def _unclosed_block(self) -> int | None:
+        """Close a block that a declaration, or the end of the file, shows to be left open."""
+        if self.height == 2 or self.parser.brackets:
+            return None
+        if self.token.kind != END or self.first != self.stuck:
+            head = self.tokens[self.first].kind
+            in_fork = "NAME" in TABLES.states[self.parser.states[self.height - 1]]
+            belongs_outside = head in mistakes.DECLARATIONS or (in_fork and head in mistakes.RULES)
+            if not belongs_outside or (self._surplus() <= 0 and not in_fork):
+                return None
+        opening = self.parser.values[self.height - 2]
+        self.parser.diagnostics.append(mistakes.unclosed(opening, self.tokens[self.first]))
+        self.parser.unwind(self.height)
+        end = self.tokens[self.first - 1]
+        if self.parser.feed([end._replace(kind=kind, may_be_name=False) for kind in ("'}'", "NEWLINE")], 0):
+            self.parser.unwind(self._height_outside())
+        return self.first
+
+    def _run_on(self) -> int | None:
+        """Blame the comma or open bracket that drew the next statement into this one."""
+        line = self.stuck
+        while line > self.first and self.tokens[line - 1].kind != "NEWLINE":
+            line -= 1
+        head = self.tokens[line]
+        starts_anew = head.kind in mistakes.STATEMENTS or head.kind in ("'}'", END)
+        if line == self.first or not (starts_anew or (head.kind == "STRING" and not self.parser.brackets)):
+            return None
+        previous = next(
+            token for token in reversed(self.tokens[self.first : line]) if token.kind != "NEWLINE"
+        )
+        if not self.parser.brackets:
+            if previous.kind != "','":
+                return None
+            self.parser.diagnostics.append(mistakes.trailing_comma(previous))
+        elif self._surplus(_OPEN, _CLOSE) > 0:
+            self.parser.diagnostics.append(mistakes.unclosed(self.parser.brackets[-1], head))
+        else:
+            return None
+        self.parser.unwind(self.height)
+        return line
+
+    def _misspelt(self) -> int | None:
+        """Go on as if a keyword that is nearly right were right."""
+        keyword = mistakes.intended_keyword(self.token, self.expected)
+        if keyword is None:
+            return None
+        self.parser.diagnostics.append(mistakes.misspelt(self.token, keyword))
+        self.tokens[self.stuck] = Token(TABLES.literals[keyword], keyword, keyword, False, self.token.span)
+        return self.stuck
+
+    def _skip(self) -> int:
+        """Leave out the rest of the statement. A block whose first line is wrong is still read."""
+        tokens, index = self.tokens, self.stuck
+        depth = len(self.parser.brackets)
+        braces = sum(bracket.kind == "'{'" for bracket in self.parser.brackets)
+        self.parser.unwind(self.height)
+        if self.height == 2 and tokens[self.first].kind in _HEADS and (resume := self._enter_block()):
+            return resume
+        balanced = self._surplus(_OPEN, _CLOSE) <= 0
+        while (kind := tokens[index].kind) != END:
+            if kind == "NEWLINE" and tokens[index - 1].kind != "','" and (depth <= 0 or not balanced):
+                break
+            if kind == "'}'" and braces == 0 and self.height > 2:
+                break
+            depth += (kind in _OPEN) - (kind in _CLOSE)
+            braces += (kind == "'{'") - (kind == "'}'")
+            index += 1
+        return index
+
+    def _enter_block(self) -> int | None:
+        tokens, index = self.tokens, self.stuck
+        while tokens[index].kind not in ("'{'", "NEWLINE", END):
+            index += 1
+        if tokens[index].kind == END or (tokens[index].kind == "NEWLINE" and self._surplus() >= 0):
+            return None
+        head, name = tokens[self.first : self.first + 2]
+        kind = "STRING" if head.kind == "'test'" else "NAME"
+        name = Token(
+            kind, name.text, name.value if name.kind == kind else name.text.strip("{\n"), False, name.span
+        )
+        self.parser.feed([head, name, tokens[index]._replace(kind="'{'", text="{")], 0)
+        return index + 1
+
+    def _height_outside(self) -> int:
+        states = self.parser.states[: self.height - 1]
+        return 1 + max(place for place, state in enumerate(states) if _holds_lines(state))
+
+    def _surplus(self, opening: tuple[str, ...] = ("'{'",), closing: tuple[str, ...] = ("'}'",)) -> int:
+        """Count the brackets that are open where the statement starts, or open later, and never close."""
+        stack = [value for value in self.parser.values[: self.height] if isinstance(value, Token)]
+        kinds = [token.kind for token in stack + self.tokens[self.first :]]
+        return sum(map(kinds.count, opening)) - sum(map(kinds.count, closing))
+
+
+def _holds_lines(state: int) -> bool:
+    """Tell whether a new statement may start in `state`."""
+    row = TABLES.states[state]
+    return row.get("NEWLINE", -1) >= 0 and any(symbol in row for symbol in ("rule", "action", "branch"))
