@@ -53,14 +53,19 @@ class Token(NamedTuple):
     span: Span
 
 
+def plain(text: str) -> str:
+    """Drop a byte-order mark, and end every line with a line feed."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def tokenize(text: str, file: str) -> tuple[list[Token], list[Comment]] | None:
-    """Split text whose every line ends in a line feed. Give None if there are too many tokens."""
+    """Split `text`, whose last line needs no ending. Give None if there are too many tokens."""
     tokens: list[Token] = []
     comments: list[Comment] = []
     known: dict[str, tuple[str, str, Any, bool]] = {}
     new = tuple.__new__  # A third of the cost of calling the class, and this runs for every token.
     line = column = 1
-    matches = _TOKEN.finditer(text)
+    matches = _TOKEN.finditer(plain(text) + "\n")
     for match in islice(matches, MAX_TOKENS):
         gap, spelling = match.groups()
         start = column + len(gap)

@@ -30,7 +30,7 @@ def parse(text: str, file: str) -> tuple[tree.File, list[Diagnostic]]:
     if "\0" in text:
         message = "this file holds binary data, and a workflow is text"
         return nothing, [Diagnostic("syntax", start, message, "If it is a workflow, save it as UTF-8.")]
-    lexed = tokenize(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n") + "\n", file)
+    lexed = tokenize(text, file)
     if lexed is None:
         message = f"this file has more than {MAX_TOKENS:,} words, signs and line breaks"
         return nothing, [Diagnostic("too-large", start, message, split)]
