@@ -125,3 +125,14 @@ class Program(NamedTuple):
     proofs: tuple[Proof, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
     callees: Mapping[str, "Program"] = EMPTY
+
+
+def with_callees(*programs: Program) -> list[Program]:
+    """List `programs` and all that they call, each once, however many ways lead to it."""
+    found: dict[int, Program] = {}
+    waiting = list(programs)
+    for program in waiting:
+        if id(program) not in found:
+            found[id(program)] = program
+            waiting += program.callees.values()
+    return list(found.values())

@@ -1,0 +1,64 @@
+"""A name is used that nothing declares.
+
+The name may be a state, guard, claim, var, evidence, type, library or the subject of a proof. Names are
+case-sensitive. The analysis stops here, so that one slip gives one message, and a misspelt subject never
+counts as proved.
+
+```sw error
+workflow review
+
+state reading {
+  allow Read
+  on DONE -> finsihed
+}
+
+final finished
+```
+
+Correct the name, or declare it.
+
+```sw
+workflow review
+
+state reading {
+  allow Read
+  on DONE -> finished
+}
+
+final finished
+```
+"""
+
+from collections.abc import Collection
+
+from swc.diagnostics import Diagnostic, Fix
+from swc.syntax import tree
+from swc_runtime.engine.wording import name_text
+
+_LONGEST_COMPARED = 200
+
+
+def undefined(kind: str, name: tree.Name, known: Collection[str], advice: str) -> Diagnostic:
+    """Suggest the nearest of the `known` names, or else give `advice`."""
+    message = f"no {kind} is named `{name.text}`"
+    meant = nearest(name.text, known)
+    if meant is None:
+        return Diagnostic("undefined-name", name.span, message, advice)
+    # A span that covers more than the name, as a key inside `with` has, cannot simply be replaced.
+    exact = name.span.end_column - name.span.column <= len(name.text) + 2
+    fixes = (respelling(name, meant),) if exact else ()
+    return Diagnostic("undefined-name", name.span, message, f"Did you mean `{meant}`?", fixes=fixes)
+
+
+def nearest(text: str, known: Collection[str], likeness: float = 0.6) -> str | None:
+    """Return the known name most like `text`, whatever its case, if any is like enough."""
+    from difflib import get_close_matches
+
+    lowered = {name.lower()[:_LONGEST_COMPARED]: name for name in sorted(known, reverse=True)}
+    found = get_close_matches(text.lower()[:_LONGEST_COMPARED], lowered, 1, likeness)
+    return lowered[found[0]] if found else None
+
+
+def respelling(name: tree.Name, meant: str) -> Fix:
+    written = meant if meant.startswith("std.") else name_text(meant)
+    return Fix(f"Change to `{meant}`", name.span, written)

@@ -1,0 +1,71 @@
+"""`swc check`."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, Literal
+
+import typer
+
+from swc.cli.compiling import collector_paused, complain, fail, show, write
+from swc.compiler import distinct
+from swc.diagnostics import Diagnostic
+from swc.render.summary import soundness, tally
+from swc.resolve.loader import Unreadable
+from swc.sources import Sources, compile_file, workflow_files
+
+_RENDERERS = {"json": "records", "sarif": "sarif", "github": "github"}
+
+
+def check(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="PATH...", help="Files and folders. The default is this folder."),
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    output: Annotated[
+        Literal["text", "json", "sarif", "github"], typer.Option("--format", help="How to print diagnostics.")
+    ] = "text",
+) -> None:
+    """Verify workflows and prove their properties.
+
+    Exits with 1 if there are errors, and with 2 if a file cannot be read.
+    """
+    files = _files(paths or ["."])
+    sources = Sources()
+    found: list[Diagnostic] = []
+    texts: dict[str, str] = {}
+    sound: list[str] = []
+    unread = 0
+    for file in files:
+        try:
+            with collector_paused():
+                compilation = compile_file(file, sources)
+        except Unreadable as error:
+            complain(str(error))
+            unread += 1
+            continue
+        found += compilation.diagnostics
+        if compilation.diagnostics:
+            texts |= compilation.texts
+        if compilation.ok:
+            sound.append(soundness(compilation, in_full=len(files) == 1))
+    found = distinct(found)
+
+    if output == "text":
+        show(found, texts, sys.stdout)
+        write("".join(sound) + tally(found, len(files) - unread), sys.stdout)
+    else:
+        write(import_module(f"swc.render.{_RENDERERS[output]}").render(found), sys.stdout)
+    failed = any(strict or diagnostic.severity == "error" for diagnostic in found)
+    raise typer.Exit(2 if unread else int(failed))
+
+
+def _files(paths: Sequence[str]) -> list[str]:
+    try:
+        files = workflow_files(paths)
+    except Unreadable as error:
+        fail(str(error))
+    if not files:
+        fail(f"there is no .sw file or workflow JSON in {', '.join(paths)}")
+    return files

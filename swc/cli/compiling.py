@@ -1,0 +1,79 @@
+"""What every command that takes a workflow shares: compile it, or say why not and exit."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NoReturn, TextIO
+
+import typer
+
+from swc.compiler import Compilation
+from swc.diagnostics import Diagnostic
+from swc.render.text import render
+from swc.resolve.loader import Source, Unreadable
+from swc.resolve.program import Program
+from swc.sources import Sources, compile_file
+from swc_runtime.terminal import one_line
+
+
+def compile_or_exit(path: str | os.PathLike[str], *, verify: bool = True, warn: bool = False) -> Program:
+    """Return the program at `path`. Exit with 1 on errors, and with 2 if there is no workflow to read.
+
+    Warnings are shown only if asked for with `warn`.
+    """
+    try:
+        with collector_paused():
+            compilation = compile_file(path, verify=verify)
+    except Unreadable as error:
+        fail(str(error))
+    show(compilation.diagnostics if warn else compilation.errors, compilation.texts)
+    return _program_of(compilation)
+
+
+def read_or_exit(path: str | os.PathLike[str]) -> Source:
+    try:
+        return Sources().read(path)
+    except Unreadable as error:
+        fail(str(error))
+
+
+def show(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str], stream: TextIO | None = None) -> None:
+    """Print diagnostics for a person, by default on standard error."""
+    stream = stream or sys.stderr
+    colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    write(render(diagnostics, texts, colour), stream)
+
+
+def write(text: str, stream: TextIO) -> None:
+    """Write `text`, with escapes for what the stream's encoding lacks."""
+    encoding = stream.encoding or "utf-8"
+    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def complain(message: str) -> None:
+    print(f"error: {one_line(message)}", file=sys.stderr)
+
+
+def fail(message: str, status: int = 2) -> NoReturn:
+    complain(message)
+    raise typer.Exit(status)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Compiling makes many objects and frees few, so the cycle collector would only scan them again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def _program_of(compilation: Compilation) -> Program:
+    if not compilation.ok:
+        raise typer.Exit(1)
+    if compilation.program is None:
+        fail(f"{compilation.file} is a library: it has no `workflow` line")
+    return compilation.program

@@ -1,0 +1,166 @@
+"""From a file and its libraries to one `Program`."""
+
+from swc.checks import unused
+from swc.checks.duplicate_name import duplicate
+from swc.resolve.blocks import Block
+from swc.resolve.data import datum_of
+from swc.resolve.program import Program, Spans, StateSpans
+from swc.resolve.proofs import Proofs
+from swc.resolve.rules import FindCallee, Rules
+from swc.resolve.scenarios import Scenarios
+from swc.resolve.scope import Restatable, Scope
+from swc.syntax import tree
+from swc_runtime.engine.automaton import Interrupt, State, Workflow
+from swc_runtime.engine.conditions import Compare, Condition, Junction, Named, Not
+from swc_runtime.engine.patterns import path_problem
+
+_IN_AN_END = (tree.Instructions, tree.Extra, tree.Routing)
+
+
+class Assembly:
+    """Resolves every declaration of a scope. `shared` holds the rules that reach each working state."""
+
+    def __init__(self, scope: Scope, find_callee: FindCallee) -> None:
+        self._scope = scope
+        self._problems = scope.problems
+        self._data = {name: datum_of(node, scope.problems) for name, node in scope.data.items()}
+        self._rules = Rules(scope, self._data, find_callee)
+        self._guards = {name: self._rules.conditions.guard(name) for name in scope.guards}
+        self._interrupts = tuple(map(self._interrupt, scope.interrupts.values()))
+        self._check_restated()
+
+        self.shared, self._policy = Block(), Block()
+        for layer in scope.layers:
+            self.shared = self._rules.block(layer.tree.statements).over(self.shared)
+            self.shared.cap(self._policy)
+            if layer.is_policy:
+                self._policy = self.shared
+        self._meta, self._extra = self.shared.take("meta"), self.shared.take("extra")
+        self._inherited = frozenset(filter(None, self.shared.spans()))
+        self._states = {name: self._state(node) for name, node in scope.states.items()}
+
+        self._proofs = tuple(map(Proofs(scope, self._rules).proof, scope.proofs))
+        tests = Scenarios(scope, self._rules, self._data)
+        self._scenarios = tuple(map(tests.scenario, scope.scenarios))
+        self._named = self._rules.conditions.read | self._rules.assigned | tests.given
+
+    def program(self) -> Program | None:
+        """Return the program of a workflow. It means nothing if a mistake was reported on the way."""
+        scope = self._scope
+        if scope.header is None:
+            return None
+        if not scope.states:
+            message = f"the workflow `{scope.header.name.text}` has no states"
+            advice = "Add a state and an end: `state work { on DONE -> done }` and `final done`."
+            self._problems.report("unreachable-final", scope.header.name.span, message, advice)
+            return None
+        working = (name for name, node in scope.states.items() if node.kind == "state")
+        start = scope.state(scope.start.state) if scope.start else next(working, next(iter(scope.states)))
+
+        # A library offers more than any one workflow takes. The rest must not need trust or an extension.
+        conditions = self._rules.conditions
+        own = {this.name.text for _, this in scope.restated}
+        guards = {
+            name: found
+            for name, found in self._guards.items()
+            if found and not conditions.needs_approval(found)
+            if name in conditions.used or name in own or scope.guards[name].span.file == scope.file
+        }
+        wanted = own.union(self._named, *(found.data for found in guards.values()))
+        inner = {name for found in guards.values() for name in found.guards}
+        guards = {
+            name: found for name, found in self._guards.items() if found and (name in guards or name in inner)
+        }
+        data = {
+            name: datum
+            for name, datum in self._data.items()
+            if datum and (name in wanted or datum.kind == "claim" or scope.data[name].span.file == scope.file)
+        }
+
+        callees = self._rules.callees
+        workflow = Workflow(
+            name=scope.header.name.text,
+            start=start,
+            states={name: state for name, (state, _) in self._states.items()},
+            data=data,
+            guards={name: found.condition for name, found in guards.items()},
+            interrupts=self._interrupts,
+            callees={name: callee.workflow for name, callee in callees.items()},
+            meta=self._meta,
+            extra=self._extra,
+        )
+        spans = Spans(
+            name=scope.header.name.span,
+            states={name: spans for name, (_, spans) in self._states.items()},
+            data={name: scope.data[name].name.span for name in data},
+            guards={name: scope.guards[name].name.span for name in guards},
+            interrupts={name: node.name.span for name, node in scope.interrupts.items()},
+        )
+        return Program(workflow, spans, self._proofs, self._scenarios, callees)
+
+    def report_unused(self, is_called: bool) -> None:
+        """Warn of the file's own declarations that nothing needs. A callee's claims may be its results."""
+        scope, rules = self._scope, self._rules
+        guards = [found for found in self._guards.values() if found]
+        read = rules.conditions.read.union(*(found.data for found in guards))
+        crossing = {name for callee in rules.callees.values() for name in callee.workflow.data}
+        idle: list[unused.Declaration] = [
+            node
+            for name, node in scope.data.items()
+            if name not in read
+            if not (_is_claim(node) and (is_called or scope.is_json or name in crossing))
+        ]
+        used = rules.conditions.used.union(*(found.guards for found in guards))
+        idle += [node for name, node in scope.guards.items() if name not in used]
+        idle += [node for name, node in scope.tool_sets.items() if name not in rules.tools.used]
+        for node in idle:
+            if node.span.file == scope.file:
+                self._problems.add(unused.unused(node, node.name.text in self._named, scope.is_json))
+
+    def _state(self, node: tree.State) -> tuple[State, StateSpans]:
+        name = node.name.text
+        if node.kind == "state":
+            block = self._rules.block(node.rules, name).over(self.shared)
+            block.cap(self._policy)
+            return block.state(node, self._inherited)
+        if misplaced := next((rule for rule in node.rules if not isinstance(rule, _IN_AN_END)), None):
+            advice = f"Nothing is done after a run ends. Remove this, or make `{name}` a working state."
+            self._problems.report(
+                "syntax", misplaced.span, f"`{name}` is an end, which takes no such rule", advice
+            )
+        return self._rules.block(node.rules, name).state(node, frozenset())
+
+    def _interrupt(self, node: tree.Interrupt) -> Interrupt:
+        for pattern in node.patterns:
+            if problem := path_problem(pattern.text):
+                self._problems.report("syntax", pattern.span, problem)
+        patterns = tuple(pattern.text for pattern in node.patterns)
+        return Interrupt(node.name.text, patterns, self._scope.state(node.target))
+
+    def _check_restated(self) -> None:
+        for first, this in self._scope.restated:
+            # `repr` tells `true` from `1`, which `==` does not.
+            if repr(self._meaning(first)) != repr(self._meaning(this)):
+                advice = (
+                    "The project's policy declares it otherwise. Rename this one, or build the JSON again."
+                )
+                self._problems.add(duplicate(f"`{this.name.text}`", this.name.span, first.name.span, advice))
+
+    def _meaning(self, node: Restatable) -> object:
+        if isinstance(node, tree.Guard):
+            found = self._rules.conditions.resolve(node.condition)
+            return found and _written_out(found.condition)
+        return self._interrupt(node) if isinstance(node, tree.Interrupt) else datum_of(node, self._problems)
+
+
+def _is_claim(node: tree.Variable | tree.Evidence) -> bool:
+    return isinstance(node, tree.Variable) and node.kind == "claim"
+
+
+def _written_out(condition: Condition) -> Condition:
+    if isinstance(condition, Compare):
+        return condition
+    if isinstance(condition, Junction):
+        return Junction(condition.op, tuple(map(_written_out, condition.parts)))
+    inner = _written_out(condition.inner)
+    return inner if isinstance(condition, Named) else Not(inner)

@@ -1,0 +1,43 @@
+"""The mistakes found so far."""
+
+from collections.abc import Collection
+
+from swc.checks.undefined_name import undefined
+from swc.diagnostics import Diagnostic, Label, Span
+from swc.syntax import tree
+
+_STOPPING = {"syntax", "undefined-name", "duplicate-name", "type-mismatch", "too-large", "recursive-call"}
+_MOST_SUGGESTIONS = 50
+"""Finding the nearest name takes a pass over all names, which a file full of unknown ones must not multiply."""
+_MOST_LABELS = 5
+
+
+class Problems:
+    """`stops` counts the errors after which the analysis would only report their consequences."""
+
+    def __init__(self) -> None:
+        self.found: list[Diagnostic] = []
+        self.stops = 0
+        self._undefined: dict[tuple[str, str, str], int] = {}
+
+    def add(self, *diagnostics: Diagnostic) -> None:
+        self.found += diagnostics
+        self.stops += sum(diagnostic.code in _STOPPING for diagnostic in diagnostics)
+
+    def report(self, code: str, span: Span, message: str, help: str = "") -> None:
+        self.add(Diagnostic(code, span, message, help))
+
+    def undefined(
+        self, kind: str, name: tree.Name, known: Collection[str], help: str = "", state: str | None = None
+    ) -> None:
+        """Report an unknown name once in each file: a slip in a declaration must not echo at every use."""
+        index = self._undefined.setdefault((kind, name.text, name.span.file), len(self.found))
+        if index == len(self.found):
+            candidates = known if len(self._undefined) <= _MOST_SUGGESTIONS else ()
+            self.add(undefined(kind, name, candidates, help)._replace(subject=state))
+            return
+        self.stops += 1
+        first = self.found[index]
+        label = Label(name.span, "also used here")
+        if name.span != first.span and label not in first.labels and len(first.labels) < _MOST_LABELS:
+            self.found[index] = first._replace(labels=(*first.labels, label))

@@ -1,0 +1,73 @@
+"""`prove` lines: what each subject is, so that a typo proves nothing."""
+
+from collections.abc import Iterable
+
+from swc.diagnostics import Diagnostic, Label
+from swc.resolve.program import Proof, Subject, with_callees
+from swc.resolve.rules import Rules
+from swc.resolve.scope import Scope
+from swc.syntax import tree
+from swc.syntax.printer import proof_text
+from swc_runtime.engine.automaton import Rule
+from swc_runtime.engine.tools import BUILT_IN, KNOWN_NAMES
+from swc_runtime.engine.wording import rule_text
+
+
+class Proofs:
+    """Made once every rule is resolved, because a subject may be any tool that a rule names."""
+
+    def __init__(self, scope: Scope, rules: Rules) -> None:
+        self._scope = scope
+        self._rules = rules
+        self._tools = {*KNOWN_NAMES, *rules.tools.named, *_tools_of_callees(rules)}
+
+    def proof(self, node: tree.Prove) -> Proof:
+        subject = node.subject and self._subject(node.subject)
+        other = node.other and (self._earlier if node.form == "only-after" else self._subject)(node.other)
+        condition = node.condition and self._rules.conditions.for_proof(node.condition)
+        return Proof(node.form, proof_text(node), node.span, subject, other, condition)
+
+    def _subject(self, node: tree.Subject) -> Subject | None:
+        if isinstance(node, tree.Builtin):
+            return Subject(node.kind, node.kind)
+        name, scope = node.name.text, self._scope
+        is_set = self._rules.tools.set_named(node.name) is not None
+        if name in scope.states and not node.scopes:
+            if is_set or name in BUILT_IN:
+                message = f"`{name}` is both a state and {'a tool set' if is_set else 'a tool'}"
+                labels = (Label(scope.states[name].name.span, "the state"),)
+                advice = "A proof must say which it means. Rename one of them."
+                scope.problems.add(
+                    Diagnostic("duplicate-name", node.span, message, advice, name, labels=labels)
+                )
+            return Subject("state", name)
+        if is_set or name in self._tools or name.startswith("mcp__"):
+            text = rule_text(Rule(name, tuple(each.text for each in node.scopes)))
+            return Subject("tool", text, tuple(member.rule for member in self._rules.tools.expand(node)))
+        if scope.header is not None:
+            states = () if node.scopes else (*scope.states, "success", "approval")
+            known = [*states, *scope.tool_sets, *BUILT_IN, *sorted(self._tools - set(KNOWN_NAMES))]
+            advice = (
+                "A subject is a state, `success`, `approval`, a built-in tool or a tool that a rule names."
+            )
+            scope.problems.undefined("tool" if node.scopes else "state or tool", node.name, known, advice)
+        return None
+
+    def _earlier(self, node: tree.Subject) -> Subject | None:
+        """Resolve what follows `only after`, which must be sure to have happened."""
+        if isinstance(node, tree.Tool) and node.name.text in self._scope.states and not node.scopes:
+            return Subject("state", node.name.text)
+        subject = self._subject(node)
+        if subject is not None and subject.kind != "approval":
+            advice = "Nothing happens after an end."
+            if subject.kind == "tool":
+                advice = "An agent need not use a tool that it may. Name the state that allows it, or use evidence."
+            message = f"`only after` takes a state or `approval`, not `{subject.text}`"
+            self._scope.problems.report("type-mismatch", node.span, message, advice)
+        return subject
+
+
+def _tools_of_callees(rules: Rules) -> Iterable[str]:
+    for program in with_callees(*rules.callees.values()):
+        for state in program.workflow.states.values():
+            yield from (rule.tool for rule in (*state.allow, *state.ask, *state.deny))

@@ -1,0 +1,115 @@
+"""What a workflow and its libraries declare, by name."""
+
+from collections.abc import Sequence
+from typing import TypeAlias, TypeVar
+
+from swc.checks.duplicate_name import duplicate
+from swc.diagnostics import Diagnostic, Fix, Span
+from swc.resolve.libraries import Layer, header_of
+from swc.resolve.problems import Problems
+from swc.syntax import tree
+from swc_runtime.engine.wording import name_text
+
+Restatable: TypeAlias = tree.Variable | tree.Evidence | tree.Guard | tree.Interrupt
+_Declared = TypeVar("_Declared", bound=Restatable | tree.State | tree.ToolSet)
+
+
+class Scope:
+    """The last layer is the file being compiled. Without a `header` it is a library, checked alone.
+
+    Built JSON holds what the policy declared when it was built. So a workflow may say again what the policy
+    says: `restated` pairs the policy's declaration with the workflow's, which must mean the same.
+    """
+
+    def __init__(self, layers: Sequence[Layer], problems: Problems, is_json: bool = False) -> None:
+        self.layers = layers
+        self.problems = problems
+        self.is_json = is_json
+        self.file = layers[-1].tree.span.file
+        self.header = header_of(layers[-1].tree)
+        self.policy_files = {layer.tree.span.file for layer in layers if layer.is_policy}
+        self.start: tree.Start | None = None
+        self.states: dict[str, tree.State] = {}
+        self.data: dict[str, tree.Variable | tree.Evidence] = {}
+        self.guards: dict[str, tree.Guard] = {}
+        self.tool_sets: dict[str, tree.ToolSet] = {}
+        self.interrupts: dict[str, tree.Interrupt] = {}
+        self.proofs: list[tree.Prove] = []
+        self.scenarios: list[tree.Scenario] = []
+        self.restated: list[tuple[Restatable, Restatable]] = []
+        for layer in layers:
+            self._refuse_stray_states(layer.tree)
+            for statement in layer.tree.statements:
+                self._take(statement)
+        self._keep_guards_and_data_apart()
+
+    def state(self, name: tree.Name, within: str | None = None) -> str:
+        """Check that `name` is a state. A library alone may name any, since its user declares them."""
+        if name.text not in self.states and self.header is not None:
+            written = name_text(name.text)
+            advice = f"Declare it with `state {written} {{ }}`, or as an end with `final {written}`."
+            self.problems.undefined("state", name, self.states, advice, within)
+        return name.text
+
+    def _take(self, statement: tree.Statement) -> None:
+        match statement:
+            case tree.State():
+                self._declare(self.states, "state", statement)
+            case tree.Variable() | tree.Evidence():
+                self._declare(self.data, "name", statement)
+            case tree.Guard():
+                self._declare(self.guards, "guard", statement)
+            case tree.ToolSet():
+                self._declare(self.tool_sets, "tool set", statement)
+            case tree.Interrupt():
+                self._declare(self.interrupts, "interrupt", statement)
+            case tree.Prove():
+                self.proofs.append(statement)
+            case tree.Scenario():
+                self.scenarios.append(statement)
+            case tree.Start():
+                self.start = self.start or statement
+                self._only("start", self.start.span, statement.span)
+            case tree.Header() if self.header is not None:
+                self._only("workflow", self.header.span, statement.span)
+
+    def _only(self, keyword: str, first: Span, this: Span) -> None:
+        if this != first:
+            self.problems.add(duplicate(f"`{keyword}`", this, first, "Keep one of them."))
+
+    def _declare(self, table: dict[str, _Declared], kind: str, this: _Declared) -> None:
+        first = table.setdefault(this.name.text, this)
+        if first is this:
+            return
+        restates = first.span.file in self.policy_files and this.span.file == self.file
+        if restates and isinstance(first, Restatable) and isinstance(this, Restatable):
+            self.restated.append((first, this))
+            return
+        clash = duplicate(f"the {kind} `{this.name.text}`", this.name.span, first.name.span)
+        self.problems.add(clash._replace(subject=this.name.text if kind == "state" else None))
+
+    def _refuse_stray_states(self, file: tree.File) -> None:
+        if header_of(file) is None:
+            stray = next((each for each in file.statements if isinstance(each, tree.State)), None)
+            if stray is not None:
+                message = "a file with states needs a `workflow` line"
+                advice = (
+                    "Begin the file with `workflow NAME`. Without that it is a library, which has no states."
+                )
+                fix = Fix("Name the workflow", Span(file.span.file, 1, 1, 1, 1), "workflow main\n\n")
+                self.problems.add(Diagnostic("syntax", stray.name.span, message, advice, fixes=(fix,)))
+
+    def _keep_guards_and_data_apart(self) -> None:
+        """JSON keeps guards and context apart, so a guard may share its name with what came from there."""
+        for name, guard in self.guards.items():
+            datum = self.data.get(name)
+            if datum is None:
+                continue
+            untyped = isinstance(datum.type, tree.Name) and datum.type.text == "any"
+            # A workflow's guard must never stand in for a value that the policy's conditions name.
+            if datum.span.file in self.policy_files or not (untyped or self.is_json):
+                first, this = sorted((datum.name.span, guard.name.span), key=self._position)
+                self.problems.add(duplicate(f"the name `{name}`", this, first))
+
+    def _position(self, span: Span) -> tuple[bool, Span]:
+        return span.file == self.file, span

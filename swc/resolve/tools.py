@@ -1,0 +1,115 @@
+"""Tools as written to rules: sets expanded, and scopes checked."""
+
+from typing import NamedTuple
+
+from swc.checks.recursive_call import circle
+from swc.checks.undefined_name import nearest, respelling
+from swc.diagnostics import Diagnostic, Span
+from swc.resolve.libraries import MAX_NESTING
+from swc.resolve.program import Written
+from swc.resolve.scope import Scope
+from swc.syntax import tree
+from swc_runtime.engine.automaton import Rule
+from swc_runtime.engine.patterns import path_problem
+from swc_runtime.engine.tools import BUILT_IN, EDITORS, READERS, acts_like, canonical
+
+_PLAINLY_MEANT = 0.85
+"""How like a set's name an unknown tool must be, to be taken for a slip and not for the user's own tool."""
+
+
+class Member(NamedTuple):
+    """A rule, the place of its tool, and the place of each scope."""
+
+    rule: Rule
+    span: Span
+    scope_spans: tuple[Span, ...] = ()
+
+    def written(self) -> list[Written]:
+        """Give each scope its own place, unless a `!` pattern makes the list mean something only as a whole."""
+        if len(self.rule.scopes) <= 1 or any(scope.startswith("!") for scope in self.rule.scopes):
+            return [Written(self.rule, self.span)]
+        places = zip(self.rule.scopes, self.scope_spans, strict=True)
+        return [Written(Rule(self.rule.tool, (scope,)), span) for scope, span in places]
+
+
+class Tools:
+    """`used` gathers the sets that were expanded, and `named` every tool that was."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.used: set[str] = set()
+        self.named: set[str] = set()
+        self._scope = scope
+        self._problems = scope.problems
+        self._sets: dict[str, list[Member]] = {}
+        self._open: list[str] = []
+        for name, declared in scope.tool_sets.items():
+            if name in BUILT_IN:
+                message = f"`{name}` is a built-in tool, so it cannot name a set"
+                self._problems.report("duplicate-name", declared.name.span, message, "Rename the set.")
+            self._members(declared, declared.name.span)
+
+    def set_named(self, name: tree.Name) -> tree.ToolSet | None:
+        """Return the set that `name` means. JSON has none, and no workflow can redefine the policy's tools."""
+        declared, scope = self._scope.tool_sets.get(name.text), self._scope
+        if declared is None or name.text in BUILT_IN or (scope.is_json and name.span.file == scope.file):
+            return None
+        hidden = name.span.file in scope.policy_files and declared.span.file not in scope.policy_files
+        return None if hidden else declared
+
+    def expand(self, tool: tree.Tool) -> list[Member]:
+        scopes = tuple(scope.text for scope in tool.scopes)
+        spans = tuple(scope.span for scope in tool.scopes)
+        declared = self.set_named(tool.name)
+        if declared is None:
+            self._notice_slip(tool.name)
+            self.named.add(tool.name.text)
+            members = [Member(Rule(tool.name.text), tool.span)]
+        else:
+            self.used.add(tool.name.text)
+            members = self._members(declared, tool.name.span)
+        if not scopes:
+            return members
+        for member in members:
+            self._check_scopes(member.rule, tool)
+        return [Member(Rule(member.rule.tool, scopes), tool.span, spans) for member in members]
+
+    def _members(self, declared: tree.ToolSet, span: Span) -> list[Member]:
+        name = declared.name.text
+        if name in self._open:
+            advice = "Take it out of its own list."
+            self._problems.add(circle("tool set", "includes", self._open, name, span, advice))
+        elif len(self._open) >= MAX_NESTING:
+            self._problems.report("too-large", span, f"tool sets are nested more than {MAX_NESTING} deep")
+        elif name not in self._sets:
+            self._open.append(name)
+            members = {member.rule: member for tool in declared.tools for member in self.expand(tool)}
+            self._sets[name] = list(members.values())
+            self._open.pop()
+        return self._sets.get(name, [])
+
+    def _check_scopes(self, rule: Rule, tool: tree.Tool) -> None:
+        like = acts_like(rule.tool)
+        if rule.scopes:
+            message = f"`{tool.name.text}` already gives `{rule.tool}` a scope, so it cannot take another"
+            self._problems.report("type-mismatch", tool.span, message, "Name the tools one by one here.")
+        elif rule.tool == "*" or like not in (None, "Bash", *READERS, *EDITORS):
+            advice = "`Bash` takes commands, and the tools that read or edit take paths. Drop the brackets."
+            self._problems.report("type-mismatch", tool.span, f"`{rule.tool}` takes no scope", advice)
+        for scope in tool.scopes:
+            if not scope.text.strip():
+                self._problems.report("type-mismatch", scope.span, "a command or path cannot be empty")
+            elif like in (*READERS, *EDITORS) and (problem := path_problem(scope.text)):
+                self._problems.report("syntax", scope.span, problem)
+
+    def _notice_slip(self, name: tree.Name) -> None:
+        """A misspelt set would pass for a tool that nobody has, and a `deny` of it would deny nothing."""
+        sets = self._scope.tool_sets
+        if not sets or name.text in self.named or name.text in sets or canonical(name.text) in BUILT_IN:
+            return
+        if meant := nearest(name.text, sets.keys() - self._open, _PLAINLY_MEANT):
+            self.used.add(meant)
+            message = f"no tool or tool set is named `{name.text}`"
+            fixes = (respelling(name, meant),)
+            self._problems.add(
+                Diagnostic("unknown-tool", name.span, message, f"Did you mean `{meant}`?", fixes=fixes)
+            )
