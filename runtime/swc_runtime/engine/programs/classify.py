@@ -1,10 +1,166 @@
-"""From the words of a simple command to what it does."""
+"""From the words of a simple command to what it does, by the table of programs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from importlib import import_module
 
-from swc_runtime.engine.programs.command import Command
+from swc_runtime.engine.effects import Words
+from swc_runtime.engine.programs.environment import assign, split_assignment
+from swc_runtime.engine.programs.options import Arguments
+from swc_runtime.engine.programs.program import OTHER, Program
+from swc_runtime.engine.programs.roles import apply_flags, apply_operands
+from swc_runtime.engine.programs.table import PARENTS, PROGRAMS
+from swc_runtime.engine.programs.usage import UNKNOWN, Setting, Usage
+
+MAX_WRAPPERS = 32
+
+_READERS = {
+    "environment": "env declare set_ shopt alias read printf envsubst ps",
+    "scripts": "sed awk jq",
+    "searching": "grep ripgrep diff ls fd find",
+    "git": "git git_objects git_diff git_files git_grep git_config git_push git_checkout git_restore "
+    "git_clean git_remove",
+    "running": "shell source trap xargs parallel runner fetcher interpreter python tasks package_manager "
+    "package_script forwarding",
+    "files": "bare tar dd chmod mktemp patch apply_patch gh_api",
+}
+"""The module of each row's `reader`. A hook loads only those that its command needs."""
+
+# These readers settle the kind themselves, since the row's own would be too grave for some uses.
+_DECIDING = ("interpreter", "python", "tasks", "package_manager", "package_script", "forwarding", "tar")
+_SEEN_THROUGH_AT_A_COST = ("sudo", "doas", "strace", "ltrace", "flock")
+_ACTING_ROLES = ("output", "runs", "fixes", "rewrites", "destroys", "in-place", "exec")
 
 
-def classify(words: Sequence[str]) -> Command:
-    """Describe the command. Leading `NAME=value` words are assignments."""
-    return Command(tuple(words), "other", (tuple(words),))
+def classify(words: Sequence[str], setting: Setting | None = None) -> Usage:
+    """Describe the command, looking through its wrappers. Leading `NAME=value` words are assignments."""
+    usage = Usage(setting or Setting())
+    rest = tuple(words)
+    for _ in range(MAX_WRAPPERS):
+        if not (rest := _unwrap(usage, rest)):
+            break
+    else:
+        usage.opaque = f"it has more than {MAX_WRAPPERS} wrappers"
+    usage.alters_tree |= usage.kind in ("files", "rewrites")
+    return usage
+
+
+def _unwrap(usage: Usage, words: Words) -> Words:
+    """Note what the outermost program does, and return the command that it runs, if any."""
+    usage.spellings.append(words)
+    while words and (assignment := split_assignment(words[0])):
+        assign(usage, *assignment)
+        words = words[1:]
+    if not words:
+        return ()
+    usage.spellings.append(words)
+    name = _program_name(usage, words[0])
+    if UNKNOWN in name:
+        usage.opaque = "its program is not a literal"
+        return ()
+    if name not in PROGRAMS and name not in PARENTS:
+        _unknown_program(usage, words)
+        return ()
+    if name in _SEEN_THROUGH_AT_A_COST:
+        usage.raise_to("other", name)
+    key, rest = _subcommand(usage, name, words[1:])
+    program = PROGRAMS.get(key, OTHER)
+    words = (*key.split(), *rest)
+    usage.spellings.append(words)
+    if program.same_as:
+        return (*program.same_as.split(), *rest)
+    if rest in (("--version",), ("--help",)) or (rest == ("-h",) and key.startswith("git ")):
+        return ()
+    return _apply(usage, key, program, words)
+
+
+def _program_name(usage: Usage, word: str) -> str:
+    """Return the name that the table knows the program by: `python` for `.venv/bin/python3.12`."""
+    folder, slash, name = word.rpartition("/")
+    name = name.removesuffix(".exe")
+    if name not in PROGRAMS and name.lower().rstrip("0123456789.") in ("python", "pip", "pypy"):
+        name = name.lower().rstrip("0123456789.")
+    elif name not in PROGRAMS and name.lower() in PROGRAMS:
+        # Where file names ignore case, `RM` is `rm`. Elsewhere it is some other program.
+        name = name.lower()
+        usage.raise_to("other", word)
+    if slash and name not in ("gradlew", "mvnw"):
+        from swc_runtime.engine.programs.running import is_tool_folder
+
+        if UNKNOWN in folder:
+            return word
+        if not is_tool_folder(folder):
+            known = name in PROGRAMS or name in PARENTS
+            usage.raise_to("other", *([word, word.removeprefix("./")] if known else []))
+        elif name not in PROGRAMS:
+            usage.spellings.append((name, *usage.words[1:]))
+    return name
+
+
+def _unknown_program(usage: Usage, words: Words) -> None:
+    usage.raise_to("other")
+    if usage.words[0].startswith("./"):
+        usage.spellings.insert(-1, (words[0][2:], *words[1:]))
+    usage.paths += [("mention", word.rpartition("=")[2]) for word in words[1:]]
+    if any("swc" in word for word in words):
+        from swc_runtime.engine.programs.scripts import person_mentioned
+
+        person_mentioned(usage, " ".join(words))
+
+
+def _subcommand(usage: Usage, key: str, rest: Words) -> tuple[str, Words]:
+    """Descend to the deepest subcommand in the table, taking in the flags that stand before each."""
+    while key in PARENTS:
+        parent = PROGRAMS.get(key, OTHER)
+        toolchain = key == "cargo" and rest[:1] and rest[0].startswith("+")
+        arguments = Arguments(parent, rest[bool(toolchain) :], in_order=True)
+        if not arguments.operands:
+            break
+        child = f"{key} {arguments.operands[0]}"
+        if UNKNOWN in child and (" " not in key or usage.setting.wild):
+            usage.opaque = "its subcommand is not a literal"
+        known = child in PROGRAMS or child in PARENTS
+        if not known and (key in PROGRAMS and parent.kind != "other" or parent.alters or parent.reader == "package_manager"):
+            break
+        apply_flags(usage, arguments, dry=False)
+        if parent.reader == "git":
+            _reader("git")(usage, arguments, rest)
+        key, rest = child, tuple(arguments.operands[1:])
+    return key, rest
+
+
+def _apply(usage: Usage, key: str, program: Program, words: Words) -> Words:
+    rest = words[key.count(" ") + 1 :]
+    arguments = Arguments(program, rest, in_order=program.operands.endswith(("command", "shell")))
+    undone = arguments.has("really") or any(word.startswith(("--no-dry", "--no-check")) for word in rest)
+    dry = arguments.has("dry", "check") and not undone
+    if program.reader not in _DECIDING:
+        if dry:
+            usage.raise_to("checks" if arguments.has("check") else "reads")
+        else:
+            spelled = program.kind in ("rewrites", "destroys")
+            usage.raise_to(program.kind, *([key.rpartition(" ")[2]] if spelled else []))
+            usage.alters_tree |= program.alters
+    usage.prints = program.prints
+    apply_flags(usage, arguments, dry)
+    _suspect_flags(usage, program, arguments)
+    if program.reader:
+        return _reader(program.reader)(usage, arguments, words)
+    return apply_operands(usage, program, arguments, key, dry)
+
+
+def _suspect_flags(usage: Usage, program: Program, arguments: Arguments) -> None:
+    """Object where the line computes an argument that could be one of the program's dangerous flags."""
+    if usage.setting.wild and any(role in program.flags for role in _ACTING_ROLES):
+        exposed = arguments.operands[: len(arguments.operands) - len(arguments.after_dashes)]
+        flags = [word for word in usage.words if word.startswith("-") and UNKNOWN in word.partition("=")[0]]
+        unknown = flags or any(word.startswith(UNKNOWN) for word in exposed)
+        if unknown and program.kind in ("reads", "other", "files") and not program.operands.endswith("command"):
+            usage.object("an argument that is not known until it runs may be a flag")
+
+
+def _reader(name: str) -> Callable[[Usage, Arguments, Words], Words]:
+    module = next(module for module, names in _READERS.items() if name in names.split())
+    reader: Callable[[Usage, Arguments, Words], Words] = getattr(
+        import_module(f"{__package__}.{module}"), name
+    )
+    return reader

@@ -1,24 +1,71 @@
-"""What a `Bash("...")` entry says, by the table of programs."""
+"""What a `Bash("...")` entry admits, by the table of programs."""
 
+import re
+from collections.abc import Iterator
+
+from swc_runtime.engine.effects import Command, Words
 from swc_runtime.engine.programs.classify import classify
-from swc_runtime.engine.programs.command import Command, Danger
+from swc_runtime.engine.programs.table import PARENTS, PROGRAMS
+from swc_runtime.engine.programs.usage import Usage
+
+_RUN_ANYTHING = ("shell", "python", "interpreter", "source")
+_LOCAL_DESTROYERS = ("rm", "git", "find", "shred", "truncate", "rimraf", "rsync", "srm", "wipe")
+_HISTORY_ONLY = ("push", "branch", "reflog", "gc", "prune", "update-ref", "stash")
+
+
+def _words(entry: str) -> Words:
+    return tuple(word.strip("'\"") for word in entry.split())
 
 
 def entry_command(entry: str) -> Command:
     """Describe the command that the entry spells."""
-    return classify(entry.split())
-
-
-def unspelled(entry: str, command: Command) -> tuple[Danger, ...]:
-    """Return the dangers of `command` that the entry leaves out. With any, it does not admit the command."""
-    return tuple(danger for danger in command.dangers if not set(danger.spellings) & set(entry.split()))
+    return classify(_words(entry)).command
 
 
 def rewrites_tree(entry: str) -> bool:
     """Tell whether the entry admits a command that is known to rewrite the work tree."""
-    return entry_command(entry).rewrites
+    words = _words(entry)
+    return any(
+        _alters(usage) and all(set(danger) & set(words) for danger in usage.dangers)
+        for usage in map(classify, _examples(words))
+    )
+
+
+def _alters(usage: Usage) -> bool:
+    program, subcommand = (*usage.words, "", "")[:2]
+    discards = program in _LOCAL_DESTROYERS and not (program == "git" and subcommand in _HISTORY_ONLY)
+    return usage.alters_tree or (usage.kind == "destroys" and discards)
+
+
+def _examples(words: Words) -> Iterator[Words]:
+    """Yield commands that the entry matches: itself with operands, and each row of the table under it."""
+    yield (*words, "file", "file")
+    text = " ".join(classify(words).words)
+    pattern = ".*".join(map(re.escape, text.split("*"))) if "*" in text else f"{re.escape(text)} .*"
+    matches = re.compile(pattern).fullmatch
+    if "*" in text or text in PARENTS:
+        yield from (tuple(line.split()) for key in PROGRAMS if matches(line := f"{key} file file"))
+    if not text or (words and _runs_the_rest(words)):
+        yield ("touch", "file")
+
+
+def _runs_the_rest(words: Words) -> bool:
+    """Tell whether the entry ends where a wrapper's command begins, as `uv run` and `xargs` do."""
+    return classify((*words, "touch", "file")).words[:1] == ("touch",) or (
+        classify((*words, "1", "touch", "file")).words[:1] == ("touch",)
+    )
 
 
 def is_broad(entry: str) -> bool:
-    """Tell whether the entry admits nearly anything."""
-    return entry.startswith("*")
+    """Tell whether the entry admits nearly anything, as `bash`, `python`, `uv run` and `*test*` do."""
+    words = _words(entry)
+    while words[-1:] == ("*",):
+        words = words[:-1]
+    if not words or words[0].startswith("*") or _runs_the_rest(words):
+        return True
+    if classify((*words, "run", "touch", "file")).words[:1] == ("touch",):
+        return True
+    name, *rest = classify((*words[:-1], words[-1].removesuffix("*"))).words
+    program = PROGRAMS.get(name)
+    runs_anything = name == "eval" or (program is not None and program.reader in _RUN_ANYTHING)
+    return runs_anything and set(rest) <= {"-c", "-lc", "-e", "-m", "-", ""}

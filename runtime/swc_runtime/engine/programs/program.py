@@ -1,0 +1,73 @@
+"""One row of the table of programs, and the notation in which its flags and operands are written."""
+
+from typing import NamedTuple
+
+from swc_runtime.engine.programs.usage import Kind
+
+
+class Program(NamedTuple):
+    """A program or a subcommand.
+
+    `flags` lists those that matter, as `NAME|NAME`, a mark and a role: `-o|--output=output`. The mark is `=`
+    for a flag with a value, `?` for one whose value must be attached, `#` for two values and `:` for none.
+
+    `operands` gives each operand a role, and the last role repeats. `default` stands in for absent operands.
+
+    | Role | The value or operand is |
+    |---|---|
+    | none, `text` | of no concern |
+    | `read`, `list`, `mention` | read; only listed; read if it is a file that exists |
+    | `write`, `edit`, `delete`, `folder` | created or replaced; changed; removed; a new folder |
+    | `output` | written past the editing tools |
+    | `unpack` | a folder that receives files |
+    | `patch` | a patch to apply |
+    | `chdir` | the folder to run in |
+    | `variable` | the name of an environment variable to show |
+    | `command`, `shell` | with all that follows, another command; the same as shell text |
+    | `script`, `scriptfile` | the program's pattern or script; a file that holds it |
+
+    | Role | The flag |
+    |---|---|
+    | `runs` | runs some other program |
+    | `fixes` | makes a checker change files |
+    | `rewrites`, `destroys` | puts the command in that row of the shell table |
+    | `dry`, `check` | makes the command one that only reads, or only checks |
+
+    Any other role is a mark for the row's `reader`, the function that knows the program's finer points.
+
+    `alters` says that the program is known to change the work tree. `prints` says what it puts out: `facts`
+    such as numbers and hashes, `names` of files, or some of the `lines` that it is given.
+    `same_as` is the usual spelling of the row. With `clusters`, `-ab` means `-a -b`.
+    """
+
+    kind: Kind
+    flags: str = ""
+    operands: str = "text"
+    default: str = ""
+    reader: str = ""
+    alters: bool = False
+    prints: str = ""
+    same_as: str = ""
+    clusters: bool = True
+
+
+def wrapper(flags: str = "", operands: str = "command", reader: str = "") -> Program:
+    """Describe a program that only runs another."""
+    return Program("reads", flags, operands, reader=reader)
+
+
+def fixer(flags: str = "", operands: str = "text", clusters: bool = True) -> Program:
+    """Describe a program whose job is to change the work tree, such as a formatter."""
+    return Program("other", flags, operands, alters=True, clusters=clusters)
+
+
+def alias(usual: str) -> Program:
+    return Program("other", same_as=usual)
+
+
+READS = Program("reads")
+FACTS = Program("reads", prints="facts")
+CHECKS = Program("checks")
+OTHER = Program("other")
+DESTROYS = Program("destroys")
+FIXER = fixer()

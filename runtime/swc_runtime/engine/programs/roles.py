@@ -1,0 +1,91 @@
+"""What each role in the table of programs means for a command that has it."""
+
+from swc_runtime.engine.effects import Words
+from swc_runtime.engine.programs.environment import show
+from swc_runtime.engine.programs.options import Arguments, Option
+from swc_runtime.engine.programs.program import Program
+from swc_runtime.engine.programs.usage import Usage, Walk
+
+_CHANGES = ("write", "edit", "delete", "folder", "touch", "unpack", "patch", "artifact", "database")
+_TRANSFERS = ("copy", "move", "link")
+
+
+def apply_flags(usage: Usage, arguments: Arguments, dry: bool) -> None:
+    for option in arguments.options:
+        if option.role == "runs":
+            usage.raise_to("other", *option.spellings)
+        elif option.role not in ("fixes", "rewrites", "destroys"):
+            _apply_value(usage, option, dry)
+        elif not dry:
+            usage.alters_tree |= option.role == "fixes"
+            kind = "destroys" if option.role == "destroys" else "rewrites"
+            usage.raise_to("other" if option.role == "fixes" else kind, *option.spellings)
+
+
+def apply_operands(usage: Usage, program: Program, arguments: Arguments, name: str, dry: bool) -> Words:
+    """Give each operand its role, and return the command that they spell, if they do."""
+    roles = ["folder"] if arguments.has("folders") else program.operands.split()
+    operands = arguments.operands or program.default.split()
+    if roles[0] in _TRANSFERS:
+        if not dry:
+            _transfer(usage, roles[0], arguments)
+        return ()
+    for index, operand in enumerate(operands):
+        role = roles[min(index, len(roles) - 1)]
+        if role == "command" and operand not in ("-c", "--command"):
+            return () if dry else tuple(operands[index:])
+        if role in ("shell", "command"):
+            usage.scripts.append((" ".join(operands[index + (role == "command") :]), ()))
+            break
+        # A lone role is the program's whole job. A later one is a danger that only the operand spells.
+        _apply_value(usage, Option(role, operand, (name if len(roles) == 1 else operand,)), dry)
+    return ()
+
+
+def _apply_value(usage: Usage, option: Option, dry: bool) -> None:
+    role, value, spellings = option
+    if role in ("read", "list", "mention", "scriptfile"):
+        usage.paths.append(("read" if role == "scriptfile" else role, value))
+    elif role in _CHANGES and not dry:
+        usage.paths.append((role, value))
+    elif role == "output":
+        usage.output(value, *spellings)
+    elif role == "chdir":
+        usage.directories.append(value)
+    elif role in ("shell", "code"):
+        usage.scripts.append((value, ()))
+    elif role in ("variable", "environment") or (role == "passed" and "=" not in value):
+        show(usage, "*" if role == "environment" else value)
+    else:
+        _apply_rare(usage, option, dry)
+
+
+def _apply_rare(usage: Usage, option: Option, dry: bool) -> None:
+    role, value, spellings = option
+    if role == "fixed":
+        usage.paths.append(("fix" if usage.alters_tree else "mention" if usage.kind == "reads" else "", value))
+    elif role == "consume":
+        usage.paths += [("read", value)] if dry else [("read", value), ("delete", value)]
+    elif role == "tree":
+        usage.walks.append(("read", Walk(value)))
+    elif role == "attachment" and "@" in value:
+        usage.paths.append(("mention", value.partition("@")[2]))
+    elif role == "scrap" and not usage.setting.is_scratch(value):
+        usage.raise_to("destroys", *spellings)
+        usage.paths.append(("delete", value))
+    elif role == "manifest":
+        usage.paths.append(("manifest", value))
+    elif role == "query":
+        from swc_runtime.engine.programs.scripts import query
+
+        query(usage, value)
+
+
+def _transfer(usage: Usage, how: str, arguments: Arguments) -> None:
+    how = next((each for each in ("symlink", "link") if arguments.has(each)), how)
+    sources, targets = arguments.operands, [f"{folder}/" for folder in arguments.values("target")]
+    if not targets:
+        sources, targets = (sources[:-1], sources[-1:]) if len(sources) > 1 else (sources, ["./"])
+    for source in sources:
+        # `-T` copies a folder's contents, as a source that ends in `/.` does.
+        usage.transfers.append((how, f"{source}/." if arguments.has("onto") else source, targets[-1]))

@@ -1,0 +1,67 @@
+"""gh, docker, kubectl, other clients of services, and swc itself."""
+
+from swc_runtime.engine.programs.program import CHECKS, DESTROYS, FIXER, OTHER, READS, Program, alias, fixer
+
+_VIEW = Program("reads", "-w|--web:runs -q|--jq=query -R|--repo= --json= -t|--template= -s= -S= -L= -b= -l=")
+_KUBE = "-n|--namespace= --context= --cluster= --kubeconfig=runs -s|--server= --user= --request-timeout="
+_COMPOSE = "-f|--file= -p|--project-name= --profile= --env-file= --project-directory="
+
+PERSON_COMMANDS = (
+    "approve, reject, start, stop, send, trust, pause, resume, init, hook, launch, run, serve, studio, watch, "
+    "eval, token, team"
+)
+
+ROWS = {
+    "swc": OTHER,
+    "swc-lang": alias("swc"),
+    "swc-hook": alias("swc hook"),
+    f"swc: {PERSON_COMMANDS}": Program("person"),
+    "swc: status, runs, log, explain, check, test, diff, rule": READS,
+    "swc: build, import, graph, schema": Program("reads", "-o|--output=output"),
+    "swc: fmt": fixer("--check:dry", "fixed"),
+    "gh": Program("other", "-R|--repo="),
+    "gh pr, gh issue, gh run, gh release, gh repo, gh workflow, gh gist, gh label, gh cache, gh project, "
+    "gh ruleset: list, ls, view, status, diff, checks, watch": _VIEW,
+    "gh search: code, commits, issues, prs, repos": _VIEW,
+    "gh: status, version": READS,
+    "gh auth: status": Program("reads", "-t|--show-token:runs"),
+    "gh pr: checkout": FIXER,
+    "gh repo, gh release, gh issue: delete": DESTROYS,
+    "gh: api": Program(
+        "reads",
+        "-X|--method=method -f|--raw-field=field -F|--field=field --input=body -H|--header= -q|--jq=query "
+        "-t|--template=",
+        reader="gh_api",
+    ),
+    "docker, podman": Program("other", "-H|--host= -c|--context= --config=runs -l|--log-level="),
+    "docker, podman: ps, images, logs, inspect, version, info, stats, top, port, diff, history, search": READS,
+    "docker container, docker image, docker volume, docker network, docker context: "
+    "ls, list, inspect, logs, history, show": READS,
+    "docker system: df, info": READS,
+    "docker system, docker volume, docker image, docker container, docker builder: prune": DESTROYS,
+    "docker volume: rm": DESTROYS,
+    "docker: compose": Program("other", _COMPOSE),
+    "docker-compose": alias("docker compose"),
+    "docker compose: ps, logs, ls, images, top, version, port": READS,
+    "docker compose: config": Program("reads", "-o|--output=output --environment:environment"),
+    "docker compose: down": Program("other", "-v|--volumes:destroys"),
+    "docker, docker compose: build": OTHER,
+    "docker, podman, docker compose: run, exec": Program("other", "-e|--env=passed --env-file=read"),
+    "kubectl, oc": Program("other", _KUBE),
+    "kubectl, oc: get, describe, logs, top, explain, version, api-resources, api-versions, events, diff": Program(
+        "reads", _KUBE
+    ),
+    "kubectl: cluster-info": Program("reads", "--output-directory=output"),
+    "kubectl config: view, current-context, get-contexts, get-clusters": READS,
+    "kubectl rollout: status, history": READS,
+    "kubectl auth: can-i, whoami": READS,
+    "kubectl, oc: delete, drain": DESTROYS,
+    "helm: list, ls, status, get, history, show, version": READS,
+    "helm: lint": CHECKS,
+    "helm: uninstall": DESTROYS,
+    "terraform, tofu: validate": CHECKS,
+    "terraform, tofu: show, version": READS,
+    "terraform, tofu: fmt": fixer("-check:check", clusters=False),
+    "terraform, tofu: destroy": DESTROYS,
+    "systemctl: status, is-active, list-units": READS,
+}

@@ -1,0 +1,107 @@
+"""What one simple command does, as far as its words tell."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from swc_runtime.engine.effects import Command, Words
+
+UNKNOWN = "\0"
+"""Stands, inside a word, for text that is not known until the command runs. No real argument can hold it."""
+
+Kind: TypeAlias = Literal["reads", "checks", "files", "other", "rewrites", "destroys", "person"]
+KINDS: tuple[Kind, ...] = ("reads", "checks", "files", "other", "rewrites", "destroys", "person")
+"""The rows of the shell table, mildest first."""
+
+
+class Walk(NamedTuple):
+    """The files under a folder that a program visits.
+
+    `globs` are as ripgrep takes them: the last that matches decides, and if any has no leading `!`, a file
+    must match one. `git` is a git command that lists the files, for a program that takes them from git.
+    """
+
+    path: str
+    hidden: bool = True
+    ignored: bool = True
+    globs: Words = ()
+    follows_links: bool = False
+    depth: int | None = None
+    git: Words = ()
+
+
+class Setting:
+    """What the words alone do not tell.
+
+    `stdin` is the text on the standard input, if there is one. `wild` says that the command line itself
+    computes the unknown parts of the words, so that they may be flags or code, not only names and numbers.
+    """
+
+    stdin: str | None = None
+    wild = False
+
+    def is_scratch(self, path: str) -> bool:
+        return path == "/dev/null"
+
+    def exists(self, path: str) -> bool:
+        return False
+
+
+class Usage:
+    """The findings about one command. Paths are as typed, and relative to the last of `directories`."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.kind: Kind = "reads"
+        self.spellings: list[Words] = []
+        self.dangers: list[Words] = []
+        self.objection = ""
+        self.opaque = ""
+        """Why nobody can tell what the command runs, if that is so."""
+        self.alters_tree = False
+        self.directories: list[str] = []
+        """Each is entered in turn before the program runs, as by `git -C`."""
+        self.paths: list[tuple[str, str]] = []
+        """A role, such as `read` or `delete`, and the path that has it."""
+        self.walks: list[tuple[str, Walk]] = []
+        """A role, and the files that have it. Those with the role `name` are only printed."""
+        self.transfers: list[tuple[str, str, str]] = []
+        """`copy`, `move`, `link` or `symlink`; a source; and the file or folder that receives it."""
+        self.variables: list[str | None] = []
+        """The environment variables that it shows. None stands for all of them."""
+        self.assignments: list[tuple[str, str]] = []
+        self.commands: list[Words] = []
+        """Further commands, as after `find -exec`. Their unknown words are the files that this one names."""
+        self.scripts: list[tuple[str, Words]] = []
+        """Shell text that it runs, each with its `$0`, `$1` and so on."""
+        self.takes_names = False
+        """The standard input supplies arguments, as under `xargs`."""
+        self.prints = ""
+
+    def raise_to(self, kind: Kind, *spellings: str) -> None:
+        """Note that the command is at least of this kind, because of a word that has these spellings."""
+        self.kind = max(self.kind, kind, key=KINDS.index)
+        if spellings:
+            self.dangers.append(tuple(dict.fromkeys(spellings)))
+
+    def object(self, clause: str) -> None:
+        """Note that the command is not what its words suggest, so that no entry may admit it."""
+        self.raise_to("other")
+        self.objection = self.objection or clause
+
+    def output(self, path: str, *spellings: str) -> None:
+        """Note a file that is written past the editing tools. Writing to scratch space is no edit."""
+        if path == "-":
+            return
+        self.paths.append(("write", path))
+        if not self.setting.is_scratch(path):
+            self.raise_to("rewrites", *spellings)
+
+    @property
+    def words(self) -> Words:
+        return self.spellings[-1] if self.spellings else ()
+
+    @property
+    def command(self) -> Command:
+        others = tuple(each for each in dict.fromkeys(self.spellings) if each != self.words)
+        open_ended = any(UNKNOWN in word for word in self.words)
+        dangers = tuple(dict.fromkeys(self.dangers))
+        return Command(self.words, self.kind, others, dangers, self.objection, open_ended)
