@@ -16,7 +16,14 @@ from swc.resolve.program import Program
 from swc_runtime.engine import loading
 from swc_runtime.engine.automaton import Interrupt, State, Workflow
 from swc_runtime.engine.conditions import Condition, Named
-from swc_runtime.engine.loading import EXTENSION, FAILURES, LIMIT_KEYS, VERSION, WORKFLOW_KEYS
+from swc_runtime.engine.loading import (
+    EXTENSION,
+    FAILURES,
+    LIMIT_KEYS,
+    TRANSITION_KEYS,
+    VERSION,
+    WORKFLOW_KEYS,
+)
 
 
 def emit(program: Program) -> Object:
@@ -39,6 +46,7 @@ def statewright(flow: Workflow) -> Object:
     """Return the canonical fields alone. `portability.extensions` says what that loses."""
     emitter = _Emitter(flow)
     emitter.link()
+    emitter.carry_extras()
     return emitter.document()
 
 
@@ -80,6 +88,7 @@ class _Emitter:
         """Return the document with whatever extensions make it exact, and with `riders`."""
         beside = {name: self._state_extension(state) for name, state in self._flow.states.items()}
         if not (any(beside.values()) or any(riders.values()) or self._workflow_extension()):
+            self.carry_extras()
             return self.document()
         self.link()
         for name, own in beside.items():
@@ -89,6 +98,7 @@ class _Emitter:
             ]
             if own or stand_ins:
                 fields[EXTENSION] = own | present({"stand_ins": stand_ins or None})
+        self.carry_extras()
         carried = {key: value for key, value in riders.items() if value}
         return self.document() | {EXTENSION: {"version": VERSION} | self._workflow_extension() | carried}
 
@@ -120,6 +130,24 @@ class _Emitter:
                     states |= self._transitions.relays
                     reach(target)
 
+    def carry_extras(self) -> None:
+        """Add each state's extras, never in place of a key that swc interprets.
+
+        `on.EVENT.KEY` goes inside that event's transition, if it is a single one that is written exactly.
+        """
+        for name, state in self._flow.states.items():
+            fields = self._states[name]
+            for key, value in state.extra.items():
+                event, _, inner = key.removeprefix("on.").rpartition(".")
+                exact_events = state.events.keys() - fields.get(EXTENSION, {}).get("on", {}).keys()
+                inside = key.startswith("on.") and event in exact_events and inner not in TRANSITION_KEYS
+                if inside and not isinstance(plain := fields["on"][event], list):
+                    fields["on"][event] = ({"target": plain} if isinstance(plain, str) else plain) | {
+                        inner: value
+                    }
+                elif loading.is_state_extra(key, value):
+                    fields.setdefault(key, value)
+
     def _state_fields(self, state: State) -> Object:
         working = state.kind == "working"
         fields = {
@@ -134,9 +162,7 @@ class _Emitter:
             "on": self._transitions.of(state) or None,
             "safe_next": state.otherwise,
         }
-        extra = {key: value for key, value in state.extra.items() if loading.is_state_extra(key, value)}
-        written = present(fields)
-        return written | {key: value for key, value in extra.items() if key not in written}
+        return present(fields)
 
     def _state_extension(self, state: State) -> Object:
         read = loading.load_state(state.name, self._states[state.name], self._use)

@@ -61,6 +61,10 @@ STATE_KEYS = (
     *("allowed_commands_tool", *LIMIT_KEYS.values(), "model", "thinking_level", "blocked_env", "deny_env"),
     *("env_overrides", "env", "on", "safe_next", EXTENSION),
 )
+TRANSITION_KEYS = (
+    *("target", "guard", "guards", "requires_approval", "approval_message"),
+    *("fork", "invoke", "input", "on_complete", "on_fail"),
+)
 """The keys that swc interprets. Every other is an `extra`."""
 
 _Item = TypeVar("_Item")
@@ -158,7 +162,7 @@ def load_state(name: str, raw: Raw, use: GuardUse) -> State:
             if event not in stand_ins
         },
         raw.get("safe_next"),
-        {key: value for key, value in raw.items() if is_state_extra(key, value)},
+        dict(_state_extras(raw)),
     )
 
 
@@ -263,6 +267,13 @@ def _data(document: Raw) -> dict[str, Datum]:
         fields = (guard["field"] for guard in document.get("guards", EMPTY).values())
         declared = dict.fromkeys((*context, *fields), EMPTY)
     return {name: load_datum(name, raw, context) for name, raw in declared.items()}
+
+
+def _state_extras(raw: Raw) -> Iterator[tuple[str, Any]]:
+    yield from ((key, value) for key, value in raw.items() if is_state_extra(key, value))
+    for event, transition in raw.get("on", EMPTY).items():
+        if isinstance(transition, dict):
+            yield from ((f"on.{event}.{k}", v) for k, v in transition.items() if k not in TRANSITION_KEYS)
 
 
 def _rules(raws: Any) -> tuple[Rule, ...]:

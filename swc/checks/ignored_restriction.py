@@ -1,0 +1,60 @@
+"""A key looks like a restriction, and would silently not apply.
+
+Statewright drops a key that it does not know, so a misspelt or misplaced restriction leaves the agent free.
+Spell the key as the format does and put it where it belongs, or move it under `meta` if it is only a note.
+
+The same error is given for an `extra` that names a key which swc verifies, and for built JSON in which a
+canonical field was edited and its `x-swc` twin was not.
+
+```json error
+{
+  "id": "review",
+  "initial": "reading",
+  "states": {
+    "reading": {"allowed_tool": ["Read"], "on": {"DONE": "completed"}},
+    "completed": {"type": "final"}
+  }
+}
+```
+
+Without `allowed_tools`, that state allows every tool.
+
+```json
+{
+  "id": "review",
+  "initial": "reading",
+  "states": {
+    "reading": {"allowed_tools": ["Read"], "on": {"DONE": "completed"}},
+    "completed": {"type": "final"}
+  }
+}
+```
+"""
+
+from collections.abc import Iterator
+
+from swc.canonical.keys import strays
+from swc.diagnostics import Diagnostic
+from swc.syntax import tree
+
+
+def check(file: tree.File) -> Iterator[Diagnostic]:
+    for stray in strays(file):
+        if stray.restricts:
+            yield Diagnostic(
+                "ignored-restriction", stray.extra.key.span, stray.message, stray.help, stray.state
+            )
+    for statement in file.statements:
+        state = statement if isinstance(statement, tree.State) else None
+        for rule in state.rules if state else (statement,):
+            if isinstance(rule, tree.Permission) and rule.kind in ("deny", "ask"):
+                yield from _scopes_in_names(rule, state and state.name.text)
+
+
+def _scopes_in_names(rule: tree.Permission, state: str | None) -> Iterator[Diagnostic]:
+    """Report names such as `Bash(rm:*)`, which are a host's notation and match no tool."""
+    for name, _, span in rule.tools:
+        if "(" in name.text:
+            message = f"no tool is named `{name.text}`, so this stops nothing"
+            advice = f'Name the whole tool. In .sw, `{rule.kind} {name.text.partition("(")[0]}("...")` takes a scope.'
+            yield Diagnostic("ignored-restriction", span, message, advice, state)
