@@ -3,8 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-
-import swc_stdlib
+from importlib import import_module
 
 from swc.compiler import Compilation, compile_text
 from swc.diagnostics import Diagnostic, Span
@@ -14,7 +13,7 @@ from swc.syntax.limits import MAX_CHARACTERS
 from swc_runtime.engine.automaton import EMPTY
 from swc_runtime.project import WORKFLOW_SUFFIXES, Project, ProjectError, find_project
 
-_STANDARD = os.path.dirname(swc_stdlib.__file__)
+_STANDARD = import_module("swc_stdlib").__path__[0]
 _NOT_SEARCHED = {"node_modules", "__pycache__", "site-packages", "venv"}
 _HEADER = re.compile(r"^[ \t]*workflow[ \t]+(?:`([^`\n]*)`|([\w-]+))", re.MULTILINE)
 
@@ -78,7 +77,7 @@ class Sources:
         ]
 
     def workflow(self, name: str, origin: str) -> Source | None:
-        """Look beside `origin`, then among the project's: for a file of that name, then for its `workflow` line."""
+        """Look beside `origin`, then among the project's: by file name, then by `workflow` line."""
         shared = _spelled_like(self._project(origin).workflows_folder, origin)
         for folder in (*self._folders(origin), shared):
             if os.path.basename(name) == name and name.isprintable():
@@ -163,7 +162,7 @@ def workflow_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
     Raises `Unreadable` for a folder that cannot be listed.
     """
     found: dict[object, str] = {}
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(each) for each in paths):
         for file in _files_under(path) if os.path.isdir(path) else (path,):
             # A link to a file may be under another project's policy than the file itself.
             found.setdefault((os.path.realpath(os.path.dirname(file)), os.path.basename(file)), file)

@@ -1,7 +1,7 @@
 """Workflows call each other in a circle.
 
-Each callee is built into its caller, so a circle would have no end. A circle of libraries, guards or tool sets
-is reported in the same way.
+Each callee is built into its caller, so a circle would have no end. A circle of libraries, guards or tool
+sets is reported in the same way.
 
 ```sw error
 workflow polish

@@ -1,5 +1,6 @@
 """`swc build`."""
 
+import os
 import sys
 from typing import Annotated, Literal
 
@@ -8,7 +9,7 @@ import typer
 from swc.canonical.emit import emit, json_text, statewright
 from swc.canonical.portability import Extension, extensions
 from swc.cli.compiling import collector_paused, compile_or_exit, fail
-from swc.saving import save
+from swc_runtime.saving import save
 from swc_runtime.terminal import one_line
 
 
@@ -27,7 +28,7 @@ def build(
     """Verify a workflow and write its canonical JSON."""
     if weaken and target != "statewright":
         fail("--weaken goes with --target statewright")
-    if output is not None and output.endswith(".sw"):
+    if output is not None and os.path.realpath(output).endswith(".sw"):
         fail(f"{output} is a name for source, and building would write JSON over it")
     program = compile_or_exit(file, warn=True)
 

@@ -1,18 +1,17 @@
 """`swc check`."""
 
 import sys
-from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, Literal
 
 import typer
 
-from swc.cli.compiling import collector_paused, complain, fail, show, write
+from swc.cli.compiling import collector_paused, complain, files_or_exit, show, write
 from swc.compiler import distinct
 from swc.diagnostics import Diagnostic
 from swc.render.summary import soundness, tally
 from swc.resolve.loader import Unreadable
-from swc.sources import Sources, compile_file, workflow_files
+from swc.sources import Sources, compile_file
 
 _RENDERERS = {"json": "records", "sarif": "sarif", "github": "github"}
 
@@ -31,7 +30,7 @@ def check(
 
     Exits with 1 if there are errors, and with 2 if a file cannot be read.
     """
-    files = _files(paths or ["."])
+    files = files_or_exit(paths)
     sources = Sources()
     found: list[Diagnostic] = []
     texts: dict[str, str] = {}
@@ -59,13 +58,3 @@ def check(
         write(import_module(f"swc.render.{_RENDERERS[output]}").render(found), sys.stdout)
     failed = any(strict or diagnostic.severity == "error" for diagnostic in found)
     raise typer.Exit(2 if unread else int(failed))
-
-
-def _files(paths: Sequence[str]) -> list[str]:
-    try:
-        files = workflow_files(paths)
-    except Unreadable as error:
-        fail(str(error))
-    if not files:
-        fail(f"there is no .sw file or workflow JSON in {', '.join(paths)}")
-    return files

@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NoReturn, TextIO
 
@@ -14,7 +14,7 @@ from swc.diagnostics import Diagnostic
 from swc.render.text import render
 from swc.resolve.loader import Source, Unreadable
 from swc.resolve.program import Program
-from swc.sources import Sources, compile_file
+from swc.sources import Sources, compile_file, workflow_files
 from swc_runtime.terminal import one_line
 
 
@@ -30,6 +30,17 @@ def compile_or_exit(path: str | os.PathLike[str], *, verify: bool = True, warn: 
         fail(str(error))
     show(compilation.diagnostics if warn else compilation.errors, compilation.texts)
     return _program_of(compilation)
+
+
+def files_or_exit(paths: Sequence[str] | None) -> list[str]:
+    """List the files in `paths`, or in this folder. Finding none is an error, so that CI cannot pass idly."""
+    try:
+        files = workflow_files(paths or ["."])
+    except Unreadable as error:
+        fail(str(error))
+    if not files:
+        fail(f"there is no .sw file or workflow JSON in {', '.join(paths or ['this folder'])}")
+    return files
 
 
 def read_or_exit(path: str | os.PathLike[str]) -> Source:
@@ -63,7 +74,7 @@ def fail(message: str, status: int = 2) -> NoReturn:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Compiling makes many objects and frees few, so the cycle collector would only scan them again and again."""
+    """Compiling makes many objects and frees few, so the cycle collector would scan them in vain."""
     gc.disable()
     try:
         yield

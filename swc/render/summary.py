@@ -31,7 +31,8 @@ def tally(diagnostics: Sequence[Diagnostic], files: int) -> str:
     if not diagnostics and files <= 1:
         return ""
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
-    return f"{_count(errors, 'error')} and {_count(len(diagnostics) - errors, 'warning')} in {_count(files, 'file')}\n"
+    warnings = len(diagnostics) - errors
+    return f"{_count(errors, 'error')} and {_count(warnings, 'warning')} in {_count(files, 'file')}\n"
 
 
 def _count(number: int, noun: str) -> str:

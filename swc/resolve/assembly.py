@@ -1,8 +1,11 @@
 """From a file and its libraries to one `Program`."""
 
+from swc_runtime.engine.patterns import path_problem
+
 from swc.checks import unused
 from swc.checks.duplicate_name import duplicate
 from swc.resolve.blocks import Block
+from swc.resolve.conditions import written_out
 from swc.resolve.data import datum_of
 from swc.resolve.program import Program, Spans, StateSpans
 from swc.resolve.proofs import Proofs
@@ -11,8 +14,6 @@ from swc.resolve.scenarios import Scenarios
 from swc.resolve.scope import Restatable, Scope
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Interrupt, State, Workflow
-from swc_runtime.engine.conditions import Compare, Condition, Junction, Named, Not
-from swc_runtime.engine.patterns import path_problem
 
 _IN_AN_END = (tree.Instructions, tree.Extra, tree.Routing)
 
@@ -39,9 +40,9 @@ class Assembly:
         self._inherited = frozenset(filter(None, self.shared.spans()))
         self._states = {name: self._state(node) for name, node in scope.states.items()}
 
-        self._proofs = tuple(map(Proofs(scope, self._rules).proof, scope.proofs))
+        self._proofs = Proofs(scope, self._rules).resolve()
         tests = Scenarios(scope, self._rules, self._data)
-        self._scenarios = tuple(map(tests.scenario, scope.scenarios))
+        self._scenarios = tests.resolve()
         self._named = self._rules.conditions.read | self._rules.assigned | tests.given
 
     def program(self) -> Program | None:
@@ -149,18 +150,9 @@ class Assembly:
     def _meaning(self, node: Restatable) -> object:
         if isinstance(node, tree.Guard):
             found = self._rules.conditions.resolve(node.condition)
-            return found and _written_out(found.condition)
+            return found and written_out(found.condition)
         return self._interrupt(node) if isinstance(node, tree.Interrupt) else datum_of(node, self._problems)
 
 
 def _is_claim(node: tree.Variable | tree.Evidence) -> bool:
     return isinstance(node, tree.Variable) and node.kind == "claim"
-
-
-def _written_out(condition: Condition) -> Condition:
-    if isinstance(condition, Compare):
-        return condition
-    if isinstance(condition, Junction):
-        return Junction(condition.op, tuple(map(_written_out, condition.parts)))
-    inner = _written_out(condition.inner)
-    return inner if isinstance(condition, Named) else Not(inner)

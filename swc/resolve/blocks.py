@@ -15,7 +15,7 @@ class Setting(NamedTuple):
 
 
 class Block:
-    """Resolved rules. `settings` is keyed by keyword and name, such as ("limit", "calls") or ("model", "")."""
+    """Resolved rules. `settings` is keyed by keyword and name, such as ("limit", "calls")."""
 
     def __init__(self) -> None:
         self.instructions: list[tuple[str, Span]] = []

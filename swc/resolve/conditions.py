@@ -104,7 +104,7 @@ class Conditions:
 
     def _node(self, node: tree.Condition, depth: int) -> Resolved | None:
         if isinstance(node, tree.Name):
-            return self._named(node, depth) if node.text in self._scope.guards else self._boolean(node)
+            return self._named(node, depth) if self._scope.means_guard(node) else self._boolean(node)
         if isinstance(node, tree.Compare):
             return self._comparison(node)
         if isinstance(node, tree.Not):
@@ -176,3 +176,13 @@ class Conditions:
         if not self._overflowed:
             self._problems.report("too-large", span, f"with its guards written out, this condition {fault}")
         self._overflowed = True
+
+
+def written_out(condition: Condition) -> Condition:
+    """Put each guard's condition in place of its name."""
+    if isinstance(condition, Compare):
+        return condition
+    if isinstance(condition, Junction):
+        return Junction(condition.op, tuple(map(written_out, condition.parts)))
+    inner = written_out(condition.inner)
+    return inner if isinstance(condition, Named) else Not(inner)

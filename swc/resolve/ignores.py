@@ -10,7 +10,7 @@ _DIRECTIVE = re.compile(r"#\s*swc:\s*ignore\[([^\]]*)\]")
 
 
 class Ignores:
-    """A comment covers the statement on its line, or else the next one. For a state, that is its first line."""
+    """A comment covers the statement on its line, or else the next one. Of a state, only the first line."""
 
     def __init__(self, file: tree.File) -> None:
         self._silenced: set[tuple[int, str]] = set()

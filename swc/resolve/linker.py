@@ -26,7 +26,7 @@ def is_json(source: Source) -> bool:
 
 
 class Linker:
-    """`texts` and `trees` hold every file that was read, in the order met. The project is that of `origin`."""
+    """`texts` and `trees` hold every file read, in the order met. The project is that of `origin`."""
 
     def __init__(self, loader: Loader, origin: str) -> None:
         self.problems = Problems()
@@ -142,7 +142,7 @@ class Linker:
         count = sum(count + 1 for _, count in inner)
         self._extents[id(program)] = depth, count
         if depth > MAX_CALL_DEPTH or count > MAX_CALLEES:
-            message = f"this workflow's calls go more than {MAX_CALL_DEPTH} deep, or to over {MAX_CALLEES:,} workflows"
+            message = f"calls go more than {MAX_CALL_DEPTH} deep, or to more than {MAX_CALLEES:,} workflows"
             self.problems.report("too-large", program.spans.name, message)
             return False
         return True

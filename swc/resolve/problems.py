@@ -8,7 +8,7 @@ from swc.syntax import tree
 
 _STOPPING = {"syntax", "undefined-name", "duplicate-name", "type-mismatch", "too-large", "recursive-call"}
 _MOST_SUGGESTIONS = 50
-"""Finding the nearest name takes a pass over all names, which a file full of unknown ones must not multiply."""
+"""Finding the nearest name takes a pass over all names, so a file full of unknown ones gets only so many."""
 _MOST_LABELS = 5
 
 

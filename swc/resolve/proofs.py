@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from swc.diagnostics import Diagnostic, Label
+from swc.resolve.conditions import written_out
 from swc.resolve.program import Proof, Subject, with_callees
 from swc.resolve.rules import Rules
 from swc.resolve.scope import Scope
@@ -21,7 +22,19 @@ class Proofs:
         self._rules = rules
         self._tools = {*KNOWN_NAMES, *rules.tools.named, *_tools_of_callees(rules)}
 
-    def proof(self, node: tree.Prove) -> Proof:
+    def resolve(self) -> tuple[Proof, ...]:
+        """Return the proofs, each once: built JSON states again those of the policy."""
+        first: dict[str, Proof] = {}
+        for proof in map(self._proof, self._scope.proofs):
+            subjects = [
+                each and (each.kind, each.rules or each.text) for each in (proof.subject, proof.other)
+            ]
+            first.setdefault(
+                repr((proof.form, subjects, proof.condition and written_out(proof.condition))), proof
+            )
+        return tuple(first.values())
+
+    def _proof(self, node: tree.Prove) -> Proof:
         subject = node.subject and self._subject(node.subject)
         other = node.other and (self._earlier if node.form == "only-after" else self._subject)(node.other)
         condition = node.condition and self._rules.conditions.for_proof(node.condition)
@@ -61,7 +74,7 @@ class Proofs:
         if subject is not None and subject.kind != "approval":
             advice = "Nothing happens after an end."
             if subject.kind == "tool":
-                advice = "An agent need not use a tool that it may. Name the state that allows it, or use evidence."
+                advice = "An agent need not use a tool that it may. Name a state, or require evidence."
             message = f"`only after` takes a state or `approval`, not `{subject.text}`"
             self._scope.problems.report("type-mismatch", node.span, message, advice)
         return subject

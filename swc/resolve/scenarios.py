@@ -22,15 +22,17 @@ class Scenarios:
         called = [program.workflow for program in with_callees(*rules.callees.values())]
         self._called_states = {name for flow in called for name in flow.states}
         self._data: list[Mapping[str, Datum | None]] = [data, *(flow.data for flow in called)]
-        self._titles: dict[str, tree.Text] = {}
 
-    def scenario(self, node: tree.Scenario) -> Scenario:
-        title = node.title
-        if (first := self._titles.setdefault(title.text, title)) is not title:
-            self._scope.problems.add(duplicate(f'the test "{title.text}"', title.span, first.span))
-        return Scenario(
-            title.text, node.span, tuple(step for each in node.actions for step in self._steps(each))
-        )
+    def resolve(self) -> tuple[Scenario, ...]:
+        """Return the tests. Built JSON states again those of the policy."""
+        found: dict[str, Scenario] = {}
+        for title, actions, span in self._scope.scenarios:
+            this = Scenario(title.text, span, tuple(step for each in actions for step in self._steps(each)))
+            first = found.setdefault(title.text, this)
+            same = [each[1:] for each in first.actions] == [each[1:] for each in this.actions]
+            if first is not this and not (same and first.span.file in self._scope.policy_files):
+                self._scope.problems.add(duplicate(f'the test "{title.text}"', title.span, first.span))
+        return tuple(found.values())
 
     def _steps(self, node: tree.Action) -> Iterator[Action]:
         if isinstance(node, tree.Given):

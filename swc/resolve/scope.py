@@ -51,6 +51,13 @@ class Scope:
             self.problems.undefined("state", name, self.states, advice, within)
         return name.text
 
+    def means_guard(self, name: tree.Name) -> bool:
+        """Tell whether a bare name is a guard. A workflow's cannot stand in for the policy's own data."""
+        guard, datum, policy = self.guards.get(name.text), self.data.get(name.text), self.policy_files
+        if guard is None or datum is None:
+            return guard is not None
+        return not (name.span.file in policy and datum.span.file in policy and guard.span.file not in policy)
+
     def _take(self, statement: tree.Statement) -> None:
         match statement:
             case tree.State():
@@ -106,8 +113,7 @@ class Scope:
             if datum is None:
                 continue
             untyped = isinstance(datum.type, tree.Name) and datum.type.text == "any"
-            # A workflow's guard must never stand in for a value that the policy's conditions name.
-            if datum.span.file in self.policy_files or not (untyped or self.is_json):
+            if not (untyped or self.is_json):
                 first, this = sorted((datum.name.span, guard.name.span), key=self._position)
                 self.problems.add(duplicate(f"the name `{name}`", this, first))
 

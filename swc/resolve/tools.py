@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from swc_runtime.engine.patterns import path_problem
+
 from swc.checks.recursive_call import circle
 from swc.checks.undefined_name import nearest, respelling
 from swc.diagnostics import Diagnostic, Span
@@ -10,7 +12,6 @@ from swc.resolve.program import Written
 from swc.resolve.scope import Scope
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Rule
-from swc_runtime.engine.patterns import path_problem
 from swc_runtime.engine.tools import BUILT_IN, EDITORS, READERS, acts_like, canonical
 
 _PLAINLY_MEANT = 0.85
@@ -25,7 +26,7 @@ class Member(NamedTuple):
     scope_spans: tuple[Span, ...] = ()
 
     def written(self) -> list[Written]:
-        """Give each scope its own place, unless a `!` pattern makes the list mean something only as a whole."""
+        """Give each scope its own place, unless a `!` pattern ties the list together."""
         if len(self.rule.scopes) <= 1 or any(scope.startswith("!") for scope in self.rule.scopes):
             return [Written(self.rule, self.span)]
         places = zip(self.rule.scopes, self.scope_spans, strict=True)
@@ -49,7 +50,7 @@ class Tools:
             self._members(declared, declared.name.span)
 
     def set_named(self, name: tree.Name) -> tree.ToolSet | None:
-        """Return the set that `name` means. JSON has none, and no workflow can redefine the policy's tools."""
+        """Return the set that `name` means. JSON has none, and the policy sees only its own."""
         declared, scope = self._scope.tool_sets.get(name.text), self._scope
         if declared is None or name.text in BUILT_IN or (scope.is_json and name.span.file == scope.file):
             return None
