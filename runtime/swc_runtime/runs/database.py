@@ -1,0 +1,120 @@
+"""The SQLite file behind the store: how it is made, opened and locked, and what to say when it fails."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import Any, Protocol
+
+from swc_runtime.runs.types import StoreError
+
+LOCK_SECONDS = 5.0
+"""How long to wait for another writer. Hosts give a hook at least twice as long."""
+
+
+class Database(Protocol):
+    """What the store needs of a database. Its methods are thread-safe and raise only `StoreError`."""
+
+    def query(self, sql: str, *values: object) -> list[Any]:
+        """Run one statement, with `?` for each value, and return its rows."""
+
+    def transaction(self, key: str, *, flush: bool = True) -> AbstractContextManager[None]:
+        """Make the statements within it one change, while no other transaction with this `key` runs.
+
+        Once it ends, the change outlives any process. With `flush` it outlives a power cut too.
+        """
+
+    def close(self) -> None:
+        """Close this thread's connection, undoing any transaction that it has open."""
+
+
+class Sqlite:
+    """A database in one file, for its owner alone. It is made, by `schema`, when first written to."""
+
+    def __init__(self, path: str, schema: Sequence[str], version: int) -> None:
+        self.path = path
+        self._schema = schema
+        self._version = version
+        self._thread = threading.local()
+
+    def query(self, sql: str, *values: object) -> list[Any]:
+        try:
+            connection = getattr(self._thread, "connection", None)
+            if connection is None:
+                if not self._exists():
+                    if sql.startswith("SELECT"):
+                        return []
+                    self._create()
+                connection = self._thread.connection = self._open()
+            return connection.execute(sql, values).fetchall()
+        except (sqlite3.Error, OSError) as error:
+            # The next statement opens the file afresh, so that a long-lived server notices a repair.
+            self.close()
+            raise StoreError(self._explain(error)) from error
+
+    @contextmanager
+    def transaction(self, key: str, *, flush: bool = True) -> Iterator[None]:
+        self.query(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
+        self.query("BEGIN IMMEDIATE")
+        try:
+            yield
+        except BaseException:
+            self.close()
+            raise
+        self.query("COMMIT")
+
+    def close(self) -> None:
+        if connection := vars(self._thread).pop("connection", None):
+            connection.close()
+
+    def _exists(self) -> bool:
+        # A store that cannot be reached may hold a live run, so only a missing one counts as empty.
+        try:
+            os.lstat(self.path)
+        except FileNotFoundError:
+            return False
+        return True
+
+    def _create(self) -> None:
+        """Put a whole database in place at once, so that one without its tables is known to be damaged."""
+        os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+        draft = f"{self.path}.{os.urandom(6).hex()}"
+        os.close(os.open(draft, os.O_CREAT | os.O_EXCL, 0o600))
+        try:
+            connection = sqlite3.connect(draft, isolation_level=None)
+            version = f"INSERT INTO version VALUES ({self._version})"
+            for statement in ("BEGIN", *self._schema, version, "COMMIT", "PRAGMA journal_mode = WAL"):
+                connection.execute(statement)
+            connection.close()
+            with suppress(FileExistsError):
+                os.link(draft, self.path)
+        finally:
+            os.unlink(draft)
+
+    def _open(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, timeout=LOCK_SECONDS, isolation_level=None)
+        try:
+            found = connection.execute("SELECT max(number) FROM version").fetchone()[0]
+            if found != self._version:
+                raise StoreError(
+                    f"The run store {self.path} has schema version {found}, and this swc reads version "
+                    f"{self._version}. Use the swc that wrote it, or move it aside to start afresh."
+                )
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _explain(self, error: Exception) -> str:
+        folder = os.path.dirname(self.path)
+        kind = getattr(error, "sqlite_errorname", "SQLITE_IOERR")
+        if kind.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")):
+            problem, remedy = "is locked", "Try again; if it stays locked, end the program that holds it"
+        elif kind.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            problem = "cannot be written"
+            remedy = f"Free some disk space, check that {folder} is a folder of your own, and try again"
+        else:
+            problem = "is damaged"
+            remedy = f"Restore it from a backup, or move {self.path}* aside and run `swc start` again"
+        return f"The run store {self.path} {problem} ({error}). {remedy}."

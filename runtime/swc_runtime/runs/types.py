@@ -1,0 +1,63 @@
+"""What goes into the run service and what comes out of it."""
+
+from collections.abc import Callable, Collection
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+
+from swc_runtime.engine.automaton import State
+
+Record: TypeAlias = dict[str, Any]
+"""A JSON object."""
+
+Progress: TypeAlias = Callable[[str, float], None]
+"""Is told, about once a second, which evidence is being measured and for how many seconds so far."""
+
+
+class Caller(NamedTuple):
+    """Who is asking, and so which run is meant.
+
+    `run` names one outright. Otherwise it is that of the host's `session`, or of its `parent` for a subagent
+    with a session of its own. With none of them it is the project's only live run. `branch` picks a branch
+    of a fork; without it the branches are worked through in order.
+    """
+
+    session: str | None = None
+    parent: str | None = None
+    branch: str | None = None
+    run: str | None = None
+
+
+class Verdict(NamedTuple):
+    """`allow` only means that swc has no objection. `reason` is for the agent, or on `ask` the person."""
+
+    answer: Literal["allow", "ask", "deny"]
+    reason: str = ""
+
+
+class RunError(Exception):
+    """A request that cannot be met. The message says why, and what a person can do."""
+
+
+class NoRun(RunError):
+    """There is no run for the request to act on."""
+
+
+class UnclearRequest(RunError):
+    """The request names something that does not exist, or could mean several things."""
+
+
+class NotAWorkflow(UnclearRequest):
+    """The file is a library."""
+
+
+class StoreError(RunError):
+    """The store is locked, full, damaged or out of reach. Nothing was changed."""
+
+
+class Compiler(Protocol):
+    """What the runtime needs of the compiler, which it never imports. Both raise `RunError`."""
+
+    def build(self, path: str, root: str) -> Record:
+        """Verify the workflow in `path` under the policy of the project at `root`, and return its JSON."""
+
+    def policy(self, root: str) -> tuple[State, Collection[str]]:
+        """Return the `deny` and `ask` rules of the project's policy, and the files that they depend on."""

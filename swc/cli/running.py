@@ -1,0 +1,98 @@
+"""What the commands about runs share: the service, their options, and how they print."""
+
+import getpass
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from swc.running import open_runs
+from swc_runtime.engine.wording import value_text
+from swc_runtime.project import ProjectError
+from swc_runtime.runs.briefing import facts, transition_text
+from swc_runtime.runs.service import Runs
+from swc_runtime.runs.types import Record, RunError, UnclearRequest
+from swc_runtime.terminal import one_line, printable
+
+RunOption = Annotated[str | None, typer.Option("--run", metavar="ID", help="The run, if several are live.")]
+SessionOption = Annotated[
+    str | None, typer.Option("--session", metavar="ID", help="The run of this host session.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@contextmanager
+def service() -> Iterator[Runs]:
+    """Yield this folder's service. A refusal ends the command, with 2 if the request was wrongly put."""
+    try:
+        with open_runs() as runs:
+            yield runs
+    except (RunError, ProjectError) as error:
+        say(f"error: {error}", error=True)
+        raise typer.Exit(2 if isinstance(error, UnclearRequest | ProjectError) else 1) from error
+
+
+def say(text: str, *, error: bool = False) -> None:
+    stream = sys.stderr if error else sys.stdout
+    encoding = stream.encoding or "utf-8"
+    print(printable(text).encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+def person() -> str:
+    """Name whoever runs this command, for the log."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return f"uid {os.getuid()}"
+
+
+def state_text(record: Record) -> str:
+    """Word what `Runs.describe` gives, for a person."""
+    rows = {
+        "Workflow": record["workflow"],
+        "State": record["state"],
+        "Run": f"{record['run_id']} ({record['status']})",
+    }
+    if not record["is_final"] and record["status"] != "stopped":
+        rows["Session"] = record["session"] or "the next one that you prompt"
+        rows |= {key.title(): record[key] for key in ("callee", "interrupt") if record[key]}
+        if record["branches"]:
+            rows["Branches"] = ", ".join(f"{name} in {state}" for name, state in record["branches"].items())
+        rows |= facts(record)
+    elif record["enforced"]:
+        rows["Tools"] = "only reading, until your next prompt, `swc start` or `swc stop`"
+    width = max(map(len, rows))
+    lines = [f"{label:{width}}  {one_line(text)}" for label, text in rows.items()]
+    if record["status"] != "stopped" and record["transitions"]:
+        lines += ["Events", *(one_line(transition_text(each)) for each in record["transitions"])]
+    return "\n".join(lines)
+
+
+def question_text(asked: Record) -> str:
+    """Word one of `Runs.waiting`, with all that a person needs in order to answer."""
+    lines = [f"[{asked['id']}] {one_line(asked['question'])}"]
+    if asked["kind"] == "transition":
+        lines.append(one_line(f"  {asked['event']}: {asked['from']} -> {asked['to']}"))
+        for key, label in (("evidence", "measured"), ("data", "the agent says")):
+            lines += [
+                one_line(f"  {label}: {name} = {value_text(value)}") for name, value in asked[key].items()
+            ]
+        lines += [f"  | {line}" for output in asked["output"].values() for line in output.splitlines()]
+    lines += [f"  {one_line(path)}" for path in asked.get("files", ())]
+    return "\n".join(lines)
+
+
+def show_waiting(questions: list[Record]) -> None:
+    if questions:
+        say("\nWaiting for `swc approve` or `swc reject`:")
+        say("\n".join(map(question_text, questions)))
+
+
+def show_result(result: Record) -> None:
+    """Print what came of an event or an answer, and exit with 1 if it was refused."""
+    say(result["message"], error=result["status"] == "refused")
+    if result["status"] == "refused":
+        raise typer.Exit(1)
