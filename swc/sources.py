@@ -61,6 +61,9 @@ class Sources:
         return self._read_again(os.path.join(_STANDARD, f"{name.removeprefix('std.')}.sw"))
 
     def library(self, path: str, origin: str) -> Source:
+        # Diagnostics quote what they read, and an agent may write a workflow: `use ".env"` must show nothing.
+        if not path.endswith(".sw"):
+            raise Unreadable(f"{path} is no library: its name does not end in .sw")
         places = [os.path.join(folder, path) for folder in self._folders(origin)]
         return self._read_again(next(filter(os.path.exists, places), places[0]))
 

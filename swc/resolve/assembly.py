@@ -1,7 +1,5 @@
 """From a file and its libraries to one `Program`."""
 
-from swc_runtime.engine.patterns import path_problem
-
 from swc.checks import unused
 from swc.checks.duplicate_name import duplicate
 from swc.resolve.blocks import Block
@@ -14,12 +12,13 @@ from swc.resolve.scenarios import Scenarios
 from swc.resolve.scope import Restatable, Scope
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Interrupt, State, Workflow
+from swc_runtime.engine.patterns import path_problem
 
 _IN_AN_END = (tree.Instructions, tree.Extra, tree.Routing)
 
 
 class Assembly:
-    """Resolves every declaration of a scope. `shared` holds the rules that reach each working state."""
+    """Resolves every declaration of a scope."""
 
     def __init__(self, scope: Scope, find_callee: FindCallee) -> None:
         self._scope = scope
@@ -30,14 +29,14 @@ class Assembly:
         self._interrupts = tuple(map(self._interrupt, scope.interrupts.values()))
         self._check_restated()
 
-        self.shared, self._policy = Block(), Block()
+        self._shared, self._policy = Block(), Block()
         for layer in scope.layers:
-            self.shared = self._rules.block(layer.tree.statements).over(self.shared)
-            self.shared.cap(self._policy)
+            self._shared = self._rules.block(layer.tree.statements).over(self._shared)
+            self._shared.cap(self._policy)
             if layer.is_policy:
-                self._policy = self.shared
-        self._meta, self._extra = self.shared.take("meta"), self.shared.take("extra")
-        self._inherited = frozenset(filter(None, self.shared.spans()))
+                self._policy = self._shared
+        self._meta, self._extra = self._shared.take("meta"), self._shared.take("extra")
+        self._inherited = frozenset(filter(None, self._shared.spans()))
         self._states = {name: self._state(node) for name, node in scope.states.items()}
 
         self._proofs = Proofs(scope, self._rules).resolve()
@@ -121,7 +120,7 @@ class Assembly:
     def _state(self, node: tree.State) -> tuple[State, StateSpans]:
         name = node.name.text
         if node.kind == "state":
-            block = self._rules.block(node.rules, name).over(self.shared)
+            block = self._rules.block(node.rules, name).over(self._shared)
             block.cap(self._policy)
             return block.state(node, self._inherited)
         if misplaced := next((rule for rule in node.rules if not isinstance(rule, _IN_AN_END)), None):

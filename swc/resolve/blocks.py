@@ -95,12 +95,14 @@ class Block:
 
     def distinct(self, kind: str) -> tuple[Rule, ...]:
         """Return the rules of one kind without repeats, and with each tool's scopes in one list."""
-        merged: dict[object, Rule] = {}
-        for rule in self.rules.get(kind, ()):
+        merged: dict[tuple[str, object], list[str]] = {}
+        for tool, scopes in self.rules.get(kind, ()):
             # A `!` pattern is an exception to its own list only, and must not undo an inherited rule.
-            if not rule.scopes or any(scope.startswith("!") for scope in rule.scopes):
-                merged[rule] = rule
+            if not scopes or any(scope.startswith("!") for scope in scopes):
+                merged[tool, scopes] = list(scopes)
             else:
-                earlier = merged.get(rule.tool, rule).scopes
-                merged[rule.tool] = Rule(rule.tool, tuple(dict.fromkeys(earlier + rule.scopes)))
-        return tuple(merged.values())
+                merged.setdefault((tool, None), []).extend(scopes)
+        return tuple(
+            Rule(tool, tuple(dict.fromkeys(scopes) if whole is None else scopes))
+            for (tool, whole), scopes in merged.items()
+        )

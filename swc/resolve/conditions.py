@@ -127,11 +127,11 @@ class Conditions:
             self._problems.add(circle("guard", "uses", self._open, name.text, name.span, advice))
             return None
         inner = self.guard(name.text, depth)
-        return inner and inner._replace(
-            condition=Named(name.text, inner.condition),
-            guards=inner.guards | {name.text},
-            height=inner.height + 1,
-        )
+        if inner is None:
+            return None
+        # The automaton cannot hold a guard that only proofs can evaluate, so such a guard leaves no name.
+        condition = inner.condition if self.needs_approval(inner) else Named(name.text, inner.condition)
+        return Resolved(condition, inner.data, inner.guards | {name.text}, inner.size, inner.height + 1)
 
     def _boolean(self, name: tree.Name) -> Resolved | None:
         datum = self._datum(name, or_guard=True)

@@ -11,6 +11,7 @@ from swc.resolve.libraries import Layer, Layers, fetch_problem, header_of
 from swc.resolve.loader import Loader, Source, Unreadable
 from swc.resolve.problems import Problems
 from swc.resolve.program import Program
+from swc.resolve.rules import Rules
 from swc.resolve.scope import Scope
 from swc.syntax import tree
 from swc.syntax.parser import parse
@@ -56,9 +57,12 @@ class Linker:
         state = State("policy", allow=(Rule("*"),))
         if self.problems.stops:
             return state
+        # The policy's other lines may name what only a workflow declares.
         scope = Scope([*layers.found, Layer(tree.File((), span=nowhere))], self.problems)
-        shared = Assembly(scope, lambda _: None).shared
-        return state._replace(ask=shared.distinct("ask"), deny=shared.distinct("deny"))
+        statements = (each for layer in layers.found for each in layer.tree.statements)
+        permissions = (each for each in statements if isinstance(each, tree.Permission))
+        block = Rules(scope, {}, lambda _: None).block(permissions)
+        return state._replace(ask=block.distinct("ask"), deny=block.distinct("deny"))
 
     def _read(self, source: Source, is_library: bool = False) -> tree.File:
         if source.file not in self.trees:

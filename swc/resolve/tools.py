@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from swc_runtime.engine.patterns import path_problem
-
 from swc.checks.recursive_call import circle
 from swc.checks.undefined_name import nearest, respelling
 from swc.diagnostics import Diagnostic, Span
@@ -12,6 +10,7 @@ from swc.resolve.program import Written
 from swc.resolve.scope import Scope
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Rule
+from swc_runtime.engine.patterns import path_problem
 from swc_runtime.engine.tools import BUILT_IN, EDITORS, READERS, acts_like, canonical
 
 _PLAINLY_MEANT = 0.85
@@ -50,12 +49,13 @@ class Tools:
             self._members(declared, declared.name.span)
 
     def set_named(self, name: tree.Name) -> tree.ToolSet | None:
-        """Return the set that `name` means. JSON has none, and the policy sees only its own."""
+        """Return the set that `name` means. The policy sees only its own sets, and so does JSON."""
         declared, scope = self._scope.tool_sets.get(name.text), self._scope
-        if declared is None or name.text in BUILT_IN or (scope.is_json and name.span.file == scope.file):
+        if declared is None or name.text in BUILT_IN:
             return None
-        hidden = name.span.file in scope.policy_files and declared.span.file not in scope.policy_files
-        return None if hidden else declared
+        if name.span.file in scope.policy_files:
+            return declared if declared.span.file in scope.policy_files else None
+        return None if scope.is_json and name.span.file == scope.file != declared.span.file else declared
 
     def expand(self, tool: tree.Tool) -> list[Member]:
         scopes = tuple(scope.text for scope in tool.scopes)

@@ -63,8 +63,8 @@ def test_a_library_reached_two_ways_is_taken_once(save, resolve):
         ('use "b.sw"', "recursive-call"),
         ('use "./main.sw"', "recursive-call"),
         ('use "missing.sw"', "undefined-name"),
-        ('use "."', "undefined-name"),
-        ('use "a\\u0000b"', "undefined-name"),
+        ('use "../.env"', "undefined-name"),
+        ('use "a\\u0000b.sw"', "undefined-name"),
         ("use std.pyton", "undefined-name"),
         ("state stray { }", "syntax"),
         ("allow (", "syntax"),
@@ -77,6 +77,15 @@ def test_a_bad_library_gives_one_error(save, resolve, library, code):
     save("b.sw", 'use "a.sw"')
 
     assert codes(resolve(f'workflow main\nuse "a.sw"\n{BODY}')) == [code]
+
+
+def test_use_does_not_show_a_file_that_is_no_library(save, cli):
+    save(".env", "TOKEN=hunter2")
+
+    result = cli("check", save("main.sw", f'workflow main\nuse ".env"\n{BODY}'))
+
+    assert result.exit_code == 1
+    assert "hunter2" not in result.output
 
 
 def test_a_library_alone_may_name_its_users_states_but_not_mistype(save):
