@@ -1,0 +1,82 @@
+"""One simple command, held against a state: the shell table."""
+
+from collections.abc import Sequence
+
+from swc_runtime.engine.automaton import Rule
+from swc_runtime.engine.effects import Command
+from swc_runtime.engine.entries import Entry, forms
+from swc_runtime.engine.permissions import Permissions, Verdict
+from swc_runtime.engine.rulings import Ruling, quoted
+from swc_runtime.engine.wording import rule_text
+
+
+def rule_on_command(permissions: Permissions, command: Command) -> Ruling:
+    def against(verdict: Verdict, rule: str, why: str = "") -> Ruling:
+        return Ruling(verdict, rule, quoted(" ".join(forms(command)[0]), True), why, "run it")
+
+    if command.kind == "person" and not permissions.policy:
+        return against("deny", "", "only a person runs it")._replace(wish="")
+    for entry in permissions.entries("deny"):
+        if entry.means(command, perhaps=True):
+            unsure = "" if entry.means(command) else "it could match once its arguments are expanded"
+            return against("deny", _line("deny", entry), unsure)
+    if command.kind == "rewrites" and not permissions.can_edit and permissions.shell == "lifted":
+        return against("deny", permissions.gate("Edit")[1], "it can change files")
+    verdict, rule, why = _admission(permissions, command)
+    if verdict == "deny":
+        return against(verdict, rule, why)
+    for entry in permissions.entries("ask"):
+        if entry.means(command, perhaps=True):
+            return against("ask", _line("ask", entry))
+    return Ruling(verdict, rule) if verdict == "allow" else against(verdict, rule, why)
+
+
+def are_listed(permissions: Permissions, commands: Sequence[Command]) -> bool:
+    """Tell whether a call's changes all come from commands that the state lists as its way to make them."""
+    changing = [command for command in commands if command.kind not in ("reads", "checks") or command.dangers]
+    return bool(changing) and all(
+        any(entry in permissions.rewriting_entries for _, entry in _admitting(permissions, command))
+        for command in changing
+    )
+
+
+def _admitting(permissions: Permissions, command: Command) -> list[tuple[Verdict, Entry]]:
+    verdicts: tuple[Verdict, ...] = ("allow", "ask")
+    return [
+        (verdict, entry)
+        for verdict in verdicts
+        for entry in permissions.entries(verdict)
+        if entry.admits(command, by_meaning=verdict == "ask")
+    ]
+
+
+def _admission(permissions: Permissions, command: Command) -> tuple[Verdict, str, str]:
+    """Find the row of the table that lets the command run: a verdict, its rule, and otherwise the reason."""
+    plain = not command.objection and not command.dangers
+    if permissions.shell == "lifted" or (plain and command.kind == "reads"):
+        return "allow", "", ""
+    for verdict, entry in _admitting(permissions, command):
+        return "allow", _line(verdict, entry), ""
+    if permissions.shell == "bare" and command.kind not in ("rewrites", "destroys"):
+        if permissions.can_edit or (plain and command.kind in ("checks", "files")):
+            return "allow", "", ""
+        return "ask", "", command.objection or "swc does not know that it leaves files alone"
+    return "deny", "", _hindrance(permissions, command)
+
+
+def _hindrance(permissions: Permissions, command: Command) -> str:
+    if command.objection:
+        return command.objection
+    near = [entry for entry in permissions.entries("allow") if entry.leads(command)]
+    dangers = near[0].unspelled(command) if near else command.dangers
+    if dangers and (near or permissions.shell == "bare"):
+        does = {"destroys": "destroys work", "rewrites": "changes files past the editing tools"}
+        named = " and ".join(quoted(danger[0], True) for danger in dangers)
+        return f"it {does.get(command.kind, 'does more than read')}, and no entry spells out {named}"
+    if permissions.shell == "none":
+        return "only commands that read are allowed"
+    return "it is not listed, and does more than read"
+
+
+def _line(verdict: Verdict, entry: Entry) -> str:
+    return f"{verdict} {rule_text(Rule('Bash', (entry.text,)))}"

@@ -1,0 +1,202 @@
+"""The one decision: may this call run? Hooks, the gateway, the agent loop, tests and proofs all ask here."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from swc_runtime.engine.automaton import Interrupt, Limits, Rule, State, Workflow
+from swc_runtime.engine.effects import Change, Command, Effects, Reading, Site
+from swc_runtime.engine.permissions import Permissions, Verdict, path_set, permissions_of, policy_permissions
+from swc_runtime.engine.protected import is_protected
+from swc_runtime.engine.refusals import events_text, refusal_text, verdict_text
+from swc_runtime.engine.rulings import Ruling, is_scratch, quoted, rule_on, rule_on_change
+from swc_runtime.engine.tools import READERS, always_passes
+from swc_runtime.engine.usage import Cost, Overrun, Usage, spend
+
+_CACHES = frozenset(
+    {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".venv"}
+    | {"node_modules", ".cache", ".parcel-cache", ".turbo", ".next", ".nyc_output", ".gradle", "htmlcov"}
+    | {".coverage", ".eslintcache", ".DS_Store"}
+)
+_ONE_CALL = Cost()
+
+
+class Decision(NamedTuple):
+    """`reason` is the whole text for the agent, and `rule` the line that decided, if one did.
+
+    If the call is admitted, `usage` is the visit's new total, and the interrupt `fires` once it has run.
+    `watch` says that it runs a command which may change files unseen, so the work tree must be compared.
+    """
+
+    verdict: Verdict
+    reason: str = ""
+    rule: str = ""
+    usage: Usage = Usage()
+    fires: str | None = None
+    watch: bool = False
+
+
+class Found(NamedTuple):
+    """A file that differs after a command. A new, removed or renamed one is a `write`."""
+
+    path: str
+    how: Literal["edit", "write"]
+    lines: int | None = None
+    tracked: bool = True
+
+
+def decide(
+    state: State,
+    effects: Effects,
+    usage: Usage = Usage(),
+    *,
+    flow: Workflow | None = None,
+    interrupt: str | None = None,
+) -> Decision:
+    """Judge a call. `flow` gives the interrupts and the way on; `interrupt` is the one under way, if any."""
+    if always_passes(effects.tool):
+        return Decision("allow", usage=usage)
+    if state.kind != "working":
+        return _decide_after_end(state, effects, usage, flow)
+    permissions = permissions_of(state, effects.site)
+    ruling = rule_on(permissions, effects)
+    if ruling.verdict == "deny":
+        return Decision("deny", refusal_text(ruling, state, effects, flow), ruling.rule, usage)
+    cost = _cost(permissions, state.limits, effects) if effects.parts else _ONE_CALL
+    decision = _admit(state, ruling, cost, usage, effects.site, flow, interrupt)
+    if decision.verdict != "deny" and any(_is_watched(part) for part in effects.parts):
+        return decision._replace(watch=True)
+    return decision
+
+
+def decide_by_policy(policy: State, effects: Effects) -> Decision:
+    """Judge a call with no run, by the `deny` and `ask` lines of the project's policy alone."""
+    if always_passes(effects.tool):
+        return Decision("allow")
+    ruling = rule_on(policy_permissions(policy, effects.site), effects)
+    if ruling.verdict == "allow":
+        return Decision("allow")
+    return Decision(ruling.verdict, verdict_text(ruling, "in this project"), ruling.rule)
+
+
+def decide_found(
+    state: State,
+    found: Iterable[Found],
+    usage: Usage = Usage(),
+    *,
+    flow: Workflow | None = None,
+    interrupt: str | None = None,
+    site: Site = Site(),
+    approved: bool = False,
+) -> tuple[Decision, list[str]]:
+    """Judge what a command turned out to change, and list the files that a person must look at.
+
+    The verdict is `allow` or `deny`. With `approved`, a person said yes to the command, which meets an `ask`.
+    """
+    permissions = permissions_of(state, site)
+    interrupts = () if flow is None else flow.interrupts
+    edits = [each for each in found if each.tracked or _matters(permissions, interrupts, each.path)]
+    usable = [*permissions.entries("allow"), *(permissions.entries("ask") if approved else ())]
+    listed = any(entry in usable for entry in permissions.rewriting_entries)
+    offences = {
+        each.path: ruling
+        for each in edits
+        for ruling in rule_on_change(permissions, "Bash", Change(each.path, each.how), listed)
+        if ruling.verdict == "deny" or (ruling.verdict == "ask" and not approved)
+    }
+    for ruling in offences.values():
+        return Decision("deny", verdict_text(ruling, f"in `{state.name}`"), ruling.rule, usage), [*offences]
+    paths = [each.path for each in edits]
+    cost = Cost(0, paths, sum(each.lines or 0 for each in edits))
+    decision = _admit(state, Ruling("allow"), cost, usage, site, flow, interrupt)
+    return decision, paths if decision.verdict == "deny" else []
+
+
+def reading_only(state: State) -> State:
+    """Return what is left of a state once its run has ended: reading, and no more of it than before."""
+    permissions = permissions_of(state)
+    grants = [(tool, permissions.about(tool)) for tool in READERS]
+    allow = [Rule(tool, rule.scopes) for tool, about in grants for rule in about.allow]
+    allow += [Rule(tool) for tool, about in grants if not about.grants()]
+    ask = [Rule(tool, rule.scopes) for tool, about in grants for rule in about.ask]
+    return State(state.name, allow=tuple(allow), ask=tuple(ask), deny=state.deny, hide=state.hide)
+
+
+def fired_by(path: str, interrupts: Sequence[Interrupt], site: Site) -> str | None:
+    """Name the first interrupt that a change of `path` fires."""
+    return next(
+        (each.name for each in interrupts if path_set(each.patterns, site, False).matches(path)), None
+    )
+
+
+def is_cache(path: str) -> bool:
+    """Tell whether `path` is what test runners and build tools leave behind."""
+    return not _CACHES.isdisjoint(path.split("/")) or path.endswith((".pyc", ".tsbuildinfo"))
+
+
+def _decide_after_end(final: State, effects: Effects, usage: Usage, flow: Workflow | None) -> Decision:
+    # A final has no rules of its own, and the first state has all of the workflow's top-level ones.
+    permissions = permissions_of(
+        reading_only(final if flow is None else flow.states[flow.start]), effects.site
+    )
+    ruling = rule_on(permissions, effects)
+    if ruling.verdict == "allow":
+        return Decision("allow", usage=usage)
+    reason = verdict_text(ruling, f"now that the run has ended in `{final.name}`")
+    return Decision(
+        ruling.verdict, f"{reason} Until a person's next prompt, you can only read.", ruling.rule, usage
+    )
+
+
+def _admit(
+    state: State,
+    ruling: Ruling,
+    cost: Cost,
+    usage: Usage,
+    site: Site,
+    flow: Workflow | None,
+    during: str | None,
+) -> Decision:
+    """Hold a call that the rules admit against the limits and the interrupts."""
+    total = spend(state.limits, usage, cost)
+    if isinstance(total, Overrun):
+        reason = f"`{state.name}` has `{total.rule}`: {quoted(total.how)}.{events_text(state)}"
+        return Decision("deny", reason, total.rule, usage)
+    fires = None
+    if cost.files and flow is not None and flow.interrupts:
+        fired = {name: path for path in cost.files if (name := fired_by(path, flow.interrupts, site))}
+        fired.pop(during or "", None)
+        if len(fired) > (during is None):
+            name, path = fired.popitem()
+            other = f"`{during}` is not over" if during else f"this also fires `{next(iter(fired))}`"
+            reason = f"Changing {quoted(path, True)} fires the interrupt `{name}`, but {other}, and they do not nest."
+            return Decision("deny", f"{reason} Make that change afterwards.", f"interrupt {name}", usage)
+        fires = next(iter(fired), None)
+    reason = verdict_text(ruling, f"in `{state.name}`") if ruling.verdict == "ask" else ""
+    return Decision(ruling.verdict, reason, ruling.rule, total, fires)
+
+
+def _cost(permissions: Permissions, limits: Limits, effects: Effects) -> Cost:
+    files: list[str] = []
+    reads: list[str] = []
+    lines = 0
+    for part in effects.parts:
+        if isinstance(part, Change) and not is_scratch(permissions, part.path):
+            files += [part.path] if part.contents is None else part.contents()
+            lines += part.lines or 0
+        elif limits.rereads is not None and isinstance(part, Reading) and part.version:
+            reads += [] if is_scratch(permissions, part.path) else [f"{part.path}\n{part.version}"]
+    return Cost(1, files, lines, reads)
+
+
+def _is_watched(part: object) -> bool:
+    return isinstance(part, Command) and (part.kind != "reads" or bool(part.objection or part.dangers))
+
+
+def _matters(permissions: Permissions, interrupts: Sequence[Interrupt], path: str) -> bool:
+    """Tell whether a file that git does not track counts as an edit: some line must name it."""
+    if is_cache(path):
+        return False
+    if is_protected(path, permissions.site) or fired_by(path, interrupts, permissions.site) is not None:
+        return True
+    denies = (rule for tool in ("Edit", "Write") for rule in permissions.about(tool).deny if rule.scopes)
+    return any(path_set(rule.scopes, permissions.site, True).matches(path) for rule in denies)
