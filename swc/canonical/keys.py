@@ -79,23 +79,29 @@ def _judged(extra: tree.Extra, state: tree.State | None, shared: list[tree.Permi
     if key in _ONLY_STATEWRIGHT:
         how = "It is kept in the JSON, where only Statewright acts on it."
         return Stray(extra, name, False, f"swc's runtime does not apply `{key}`", how)
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", key).lower()
-    meant = next(iter(get_close_matches(words, [*known, *_SPELLING], 1, 0.8)), None)
-    restricts = _restricts(words, value, meant) or (key in ("fork", "invoke") and bool(outer))
-    misspelt = meant in known and meant != key
-    how = f"Did you mean `{meant}`?" if misspelt else _placement(meant or key, outer) if restricts else ""
-    if restricts:
-        return Stray(extra, name, True, f"`{key}` looks like a restriction, but nothing applies it", how)
+    meant = _nearest(key, [*known, *_SPELLING])
+    how = f"Did you mean `{meant}`?" if meant in known and meant != key else ""
+    if restricts(key, value) or (outer and key in ("fork", "invoke")):
+        message = f"`{key}` looks like a restriction, but nothing applies it"
+        return Stray(extra, name, True, message, how or _placement(meant or key, outer))
     how = how or "It is carried along unchanged. Notes of your own can go under `meta`."
     return Stray(extra, name, False, f"`{key}` means nothing to swc here", how)
 
 
-def _restricts(words: str, value: object, meant: str | None) -> bool:
-    if value is None:
-        return False
-    if _BOUNDS.search(words) or words in _LISTS or (meant in _SPELLING and meant != "requires_approval"):
-        return True
-    return bool(value) and bool(meant in _SPELLING or _SWITCHES_ON.search(words))
+def restricts(key: str, value: object) -> bool:
+    """Tell whether a key with this value reads as a restriction, wherever it is."""
+    words, meant = _words(key), _nearest(key, list(_SPELLING))
+    if _BOUNDS.search(words) or words in _LISTS or meant not in (None, "requires_approval"):
+        return value is not None
+    return bool(value) and bool(meant or _SWITCHES_ON.search(words))
+
+
+def _words(key: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", key).lower()
+
+
+def _nearest(key: str, known: list[str]) -> str | None:
+    return next(iter(get_close_matches(_words(key), known, 1, 0.8)), None)
 
 
 def _placement(key: str, outer: str) -> str:

@@ -67,11 +67,21 @@ def declaration(text: str, datum: Datum, place: Place, initial: Place) -> tree.V
     )
 
 
+def guards_named(node: tree.Node) -> list[tree.Name]:
+    """List the bare names that `node` has directly as conditions."""
+    parts: tuple[tree.Condition | None, ...] = ()
+    if isinstance(node, tree.On | tree.Guard | tree.Prove):
+        parts = (node.condition,)
+    elif isinstance(node, tree.Not | tree.Junction):
+        parts = (node.inner,) if isinstance(node, tree.Not) else node.parts
+    return [part for part in parts if isinstance(part, tree.Name)]
+
+
 def _guards(whole: Condition, place: Place) -> tree.Condition:
     if "if" in place.members:
         return condition(whole, place.at("if"))
-    names = [*([place.at("guard")] if "guard" in place.members else ()), *place.at("guards").members.values()]
-    names = names if "guards" in place.members else names[:1]
+    names = [place.at("guard")] if "guard" in place.members else []
+    names += place.at("guards").members.values() if "guards" in place.members else ()
     if isinstance(whole, Compare | Named | Not):
         return condition(whole, names[-1])
     parts = tuple(map(condition, whole.parts, names[-len(whole.parts) :]))

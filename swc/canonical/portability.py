@@ -107,7 +107,7 @@ def _of_events(state: State, expander: Expander) -> Iterator[tuple[str, str, boo
             if isinstance(line.target, Call | Fork) and (
                 len(lines) > 1 or line.condition or line.ask is not None
             ):
-                what = f"a guarded or approved {'call' if isinstance(line.target, Call) else 'fork'} on `{event}`"
+                what = f"`if` or `ask` with the call or fork on `{event}`"
                 yield what, "Statewright needs a state in between", True
 
 

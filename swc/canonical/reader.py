@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from swc.canonical import nodes, riders, shape
+from swc.canonical.keys import restricts
 from swc.canonical.located import Place, locate
 from swc.canonical.state_nodes import ALIASES, routing, state_node
 from swc.canonical.twins import disagreements
@@ -15,17 +16,19 @@ from swc_runtime.engine.conditions import Compare, Condition, Named
 from swc_runtime.engine.loading import EXTENSION
 
 _ENVELOPE_KEYS = ("definition", "name", "description", "$schema")
-_KEYS_OF_AN_END = ("type", "instructions", "on", "safe_next", EXTENSION)
+_KEYS_OF_AN_END = ("type", "instructions", "model", "thinking_level", "on", "safe_next", EXTENSION)
 
 
 def read_json(text: str, file: str) -> tuple[tree.File, list[Diagnostic]]:
-    """Read a workflow, bare or inside `{"definition": ...}`. After an error, the tree is not to be resolved."""
+    """Read a workflow, bare or inside `{"definition": ...}`. After an error, do not resolve the tree."""
     value, place, problems = locate(text, file)
     nothing = tree.File((), span=place.value)
     if problems:
         return nothing, problems
     if isinstance(value, dict) and "definition" in value and "states" not in value:
-        problems = [_beside(key, place) for key, held in value.items() if held and key not in _ENVELOPE_KEYS]
+        problems = [
+            _beside(key, held, place) for key, held in value.items() if held and key not in _ENVELOPE_KEYS
+        ]
         value, place = value["definition"], place.at("definition")
     workflow = validated(value, place)
     if isinstance(workflow, list):
@@ -33,13 +36,12 @@ def read_json(text: str, file: str) -> tuple[tree.File, list[Diagnostic]]:
     return _Reader(workflow, place, problems).file(), problems
 
 
-def _beside(key: str, place: Place) -> Diagnostic:
+def _beside(key: str, value: Any, place: Place) -> Diagnostic:
+    code = "ignored-restriction" if restricts(key, value) else "unknown-key"
     advice = (
         "Name servers in .swc/config.toml." if key == "upstream_servers" else "Move it inside, or remove it."
     )
-    return Diagnostic(
-        "unknown-key", place.at(key).key, f"`{key}` is outside `definition` and is not read", advice
-    )
+    return Diagnostic(code, place.at(key).key, f"`{key}` is outside `definition` and is not read", advice)
 
 
 class _Reader:
@@ -49,6 +51,7 @@ class _Reader:
         self._document, unknown = cleaned(workflow)
         self._own = self._document.get(EXTENSION, {})
         self._place, self._problems = place, problems
+        self._undefined: set[str] = set()
         self._extras: dict[str | None, list[tree.Extra]] = {}
         for path, value in unknown.items():
             in_state = len(path) > 2 and path[0] == "states"
@@ -66,9 +69,9 @@ class _Reader:
             *self._guards(),
             *self._interrupts(),
             *states,
-            *self._riders(),
+            *self._riders(states),
         )
-        self._check_guard_names(states)
+        self._check_guard_names(statements)
         self._check_twins()
         callees = {
             name: _Reader(callee, place.at(EXTENSION, "callees", name), self._problems).file()
@@ -85,7 +88,10 @@ class _Reader:
     def _use(self, name: str) -> Condition:
         """Stand in for a guard without following it. Resolving finds those that are undefined or circular."""
         plain = self._document["guards"].get(name)
-        return Named(name, Compare(name, "exists")) if plain is None else loading.guard_use(name, plain)
+        if plain is not None:
+            return loading.guard_use(name, plain)
+        self._undefined.add(name)
+        return Named(name, Compare(name, "exists"))
 
     def _meta(self) -> Iterator[tree.Statement]:
         for key, value in self._document.get("meta", {}).items():
@@ -140,11 +146,9 @@ class _Reader:
                 self._tidy(name, raw, at)
                 state = loading.load_state(name, raw, self._use)
                 yield state_node(state, raw, at, self._extras.get(name, []))
-            elif name in self._extras:
-                raw["extra"] = True
 
     def _tidy(self, name: str, raw: dict[str, Any], place: Place) -> None:
-        """Bring a state to the form that the loader takes, and account for each key that has no part in it."""
+        """Bring a state to the form that the loader takes, and account for each key left out."""
         for alias, key in ALIASES.items():
             if alias in raw and key in raw:
                 message, first = (
@@ -164,21 +168,29 @@ class _Reader:
                 message = f"`{key}` has no effect in a final state"
                 self._report("unknown-key", place.at(key), message, "Remove it.", name)
         for event, transition in raw["on"].items():
-            if isinstance(transition, dict) and transition.get("approval_message"):
-                if not transition.get("requires_approval"):
-                    at = place.at("on", event, "approval_message")
-                    message = "nobody is asked this, since `requires_approval` is not true"
-                    self._report("unknown-key", at, message, "Set it, or remove the message.", name)
+            move = transition if isinstance(transition, dict) else {}
+            if move.get("approval_message") and not move.get("requires_approval"):
+                at = place.at("on", event, "approval_message")
+                message = "nobody is asked this, since `requires_approval` is not true"
+                self._report("unknown-key", at, message, "Set it, or remove the message.", name)
 
-    def _riders(self) -> Iterator[tree.Statement]:
+    def _riders(self, states: list[tree.State]) -> Iterator[tree.Statement]:
         proofs, at = self._own.get("proofs", []), self._place.at(EXTENSION, "proofs")
         self._problems += riders.malformed_proofs(proofs, at)
-        yield from riders.proof_nodes(proofs, at, self._use, self._document["states"])
+        yield from riders.proof_nodes(proofs, at, self._use, states)
         for index, test in enumerate(self._own.get("tests", ())):
             yield riders.scenario_node(test, self._place.at(EXTENSION, "tests", index))
 
-    def _check_guard_names(self, states: list[tree.State]) -> None:
-        """Report undefined guards that the tree, where a bare name can be a boolean, would let pass."""
+    def _check_guard_names(self, statements: tuple[tree.Statement, ...]) -> None:
+        """Report the undefined guards that resolving would take for booleans, as they are named like data."""
+        data = {each.name.text for each in statements if isinstance(each, tree.Variable | tree.Evidence)}
+        suspects = (self._undefined & data) - self._own.get("guards", {}).keys()
+        for node in tree.walk(tree.File(statements)) if suspects else ():
+            for use in nodes.guards_named(node):
+                if use.text in suspects:
+                    message = f"no guard is named `{use.text}`"
+                    advice = 'That is a key of the context. Define a guard on it under "guards".'
+                    self._problems.append(Diagnostic("undefined-name", use.span, message, advice))
 
     def _check_twins(self) -> None:
         if not self._own:

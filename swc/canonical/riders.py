@@ -1,7 +1,7 @@
 """The proofs and tests that built JSON carries, as nodes of the tree."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from swc.canonical import nodes
@@ -10,6 +10,7 @@ from swc.canonical.transitions import fresh_name
 from swc.diagnostics import Diagnostic
 from swc.syntax import tree
 from swc_runtime.engine.loading import GuardUse, Raw, exact_condition, exact_rule
+from swc_runtime.engine.tools import KNOWN_NAMES
 
 _PARTS = {
     "never": {"subject"},
@@ -32,9 +33,16 @@ def malformed_proofs(proofs: list[Raw], place: Place) -> Iterator[Diagnostic]:
 
 
 def proof_nodes(
-    proofs: list[Raw], place: Place, use: GuardUse, taken: Collection[str]
+    proofs: list[Raw], place: Place, use: GuardUse, states: list[tree.State]
 ) -> list[tree.Statement]:
-    """Return the `prove` lines, after a tool set for each subject that needs one, named apart from `taken`."""
+    """Return the `prove` lines, after a tool set for each subject that no single name can stand for."""
+    if not proofs:
+        return []
+    in_rules = {
+        node.name.text for state in states for node in tree.walk(state) if isinstance(node, tree.Tool)
+    }
+    taken = {state.name.text for state in states}
+    plain = in_rules.union(KNOWN_NAMES) - taken
     sets: dict[str, tree.ToolSet] = {}
 
     def subject(raw: Any, at: Place) -> tree.Subject:
@@ -43,10 +51,11 @@ def proof_nodes(
         if "state" in raw:
             return tree.Tool(nodes.name(raw["state"], at.at("state")), (), at.value)
         tools = tuple(_tool(rule, at.at("tools", index)) for index, rule in enumerate(raw["tools"]))
-        if len(tools) == 1:
+        if len(tools) == 1 and (tools[0].name.text in plain or tools[0].name.text.startswith("mcp__")):
             return tools[0]
         stem = "_or_".join(re.sub(r"\W", "", tool.name.text) for tool in tools[:3])
-        name = nodes.name(fresh_name(stem, taken, [each.name.text for each in sets.values()]), at)
+        earlier = [each.name.text for each in sets.values()]
+        name = nodes.name(fresh_name(f"any_{stem}", taken, in_rules, earlier), at)
         return tree.Tool(sets.setdefault(repr(raw), tree.ToolSet(name, tools, at.value)).name, (), at.value)
 
     lines = [

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, ValidationInfo, field_validator
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
+from pydantic_core import PydanticCustomError, core_schema
 
 from swc_runtime.engine.loading import EXTENSION
 
@@ -43,7 +43,14 @@ class Guard(Open):
 
     field: str
     op: Literal["eq", "neq", "gt", "gte", "lt", "lte", "in", "contains", "exists", "not_exists"]
-    value: Any = None
+    value: Any = Field(None, validate_default=True)
+
+    @field_validator("value")
+    @classmethod
+    def _in_takes_a_list(cls, value: Any, info: ValidationInfo) -> Any:
+        if info.data.get("op") == "in" and not isinstance(value, list):
+            raise PydanticCustomError("shape", "a list for `in`")
+        return value
 
 
 class Alternative(Open):

@@ -21,10 +21,10 @@ def state_node(state: State, raw: Raw, place: Place, extras: list[tree.Extra]) -
     kind: Literal["state", "final", "failure"] = "final"
     if state.kind == "working":
         kind = "state"
-        rules += (*_permissions(state, raw, place), *_settings(state, place))
+        rules += (*_permissions(state, raw, place), *_limits(state, place), *_environment(state, place))
     elif state.kind == "failure" and state.name not in FAILURES:
         kind = "failure"
-    rules += (*_ways_out(state, raw, place), *extras)
+    rules += (*_routing(state, place), *_ways_out(state, raw, place), *extras)
     return tree.State(kind, tree.Name(state.name, place.key), tuple(rules), place.whole)
 
 
@@ -59,7 +59,7 @@ def _permissions(state: State, raw: Raw, place: Place) -> Iterator[tree.Permissi
         yield tree.Permission("needs", (needed,), commands.whole)
 
 
-def _settings(state: State, place: Place) -> Iterator[tree.Rule]:
+def _limits(state: State, place: Place) -> Iterator[tree.Rule]:
     places = {unit: place.at(key) for unit, key in LIMIT_KEYS.items()} | {
         "rereads": place.at(EXTENSION, "rereads")
     }
@@ -70,10 +70,16 @@ def _settings(state: State, place: Place) -> Iterator[tree.Rule]:
     )
     if amounts:
         yield tree.Limit(amounts, amounts[0].span)
+
+
+def _routing(state: State, place: Place) -> Iterator[tree.Rule]:
     if state.model is not None:
         yield routing("model", state.model, place.at("model"))
     if state.thinking is not None:
         yield routing("thinking", state.thinking, place.at("thinking_level"))
+
+
+def _environment(state: State, place: Place) -> Iterator[tree.Rule]:
     if state.hide:
         at = place.at("blocked_env", "deny_env")
         yield tree.Hide(

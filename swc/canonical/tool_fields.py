@@ -36,7 +36,7 @@ def takes_commands(tool: str) -> bool:
 
 
 def _commands(allow: list[Rule]) -> tuple[str, list[str]]:
-    """Return the one tool whose commands the format can list, and those. Beside a bare rule there are none."""
+    """Return the one tool whose commands the format can list, and those. A bare rule leaves none."""
     bare = {canonical(rule.tool) for rule in allow if not rule.scopes}
     lists = [x for x in allow if x.scopes and takes_commands(x.tool) and canonical(x.tool) not in bare]
     shell = min((rule.tool for rule in lists), key=lambda tool: canonical(tool) != "Bash", default="Bash")

@@ -120,7 +120,7 @@ class Transitions:
         )
 
     def _destination(self, state: State, event: str, target: Target) -> str:
-        """Name the state that leads to `target`. For a call or a fork, that is a relay which only begins it."""
+        """Name the state that leads to `target`. For a call or a fork, a relay that only begins it."""
         if not isinstance(target, Call | Fork):
             return RETURN if isinstance(target, Return) else target
         relay = {

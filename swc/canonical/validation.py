@@ -108,4 +108,4 @@ def _described(value: Any) -> str:
 def _advice(kind: str, value: Any) -> str:
     if kind == "list_type" and isinstance(value, str):
         return f"Write [{_described(value)}]."
-    return "Leave the key out instead." if value is None else ""
+    return "Leave the key out instead." if value is None and kind == "dict_type" else ""

@@ -56,5 +56,6 @@ def _scopes_in_names(rule: tree.Permission, state: str | None) -> Iterator[Diagn
     for name, _, span in rule.tools:
         if "(" in name.text:
             message = f"no tool is named `{name.text}`, so this stops nothing"
-            advice = f'Name the whole tool. In .sw, `{rule.kind} {name.text.partition("(")[0]}("...")` takes a scope.'
+            tool = name.text.partition("(")[0]
+            advice = f'Name the whole tool. In .sw, `{rule.kind} {tool}("...")` takes a scope.'
             yield Diagnostic("ignored-restriction", span, message, advice, state)

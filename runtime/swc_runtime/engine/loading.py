@@ -286,7 +286,7 @@ def _exact_lines(raws: Any, use: GuardUse) -> tuple[Line, ...]:
             _target(raw),
             exact_condition(raw["if"], use) if "if" in raw else None,
             raw.get("ask"),
-            tuple(Assignment(each["var"], each["op"], each["value"]) for each in raw.get("set", ())),
+            tuple(Assignment(each["var"], each["op"], each.get("value")) for each in raw.get("set", ())),
         )
         for raw in raws
     )

@@ -1,0 +1,77 @@
+"""`swc import`."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from swc.canonical.importing import source_text
+from swc.canonical.reader import read_json
+from swc.cli.compiling import collector_paused, fail, read_or_exit, show
+from swc.resolve.linker import is_json
+from swc.syntax import tree
+from swc.syntax.parser import parse
+from swc.syntax.printer import name_text
+from swc_runtime.saving import save
+
+
+def import_(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE.json", help="A workflow, bare or inside `definition`.")
+    ],
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="OUT", help="Write here, and the workflows it calls beside it."
+        ),
+    ] = None,
+) -> None:
+    """Print workflow JSON as .sw, with whatever mistakes `swc check` would find in it."""
+    source = read_or_exit(file)
+    if not is_json(source):
+        fail(f"{file} is not JSON")
+    with collector_paused():
+        read, problems = read_json(source.text, source.file)
+        show(problems, {source.file: source.text})
+        if any(each.severity == "error" for each in problems):
+            raise typer.Exit(1)
+        text, callees = source_text(read), list(dict.fromkeys(_callees(read)))
+        if unspellable := parse(text, file)[1]:
+            fail(f"{file} cannot be written as .sw: {unspellable[0].message}", 1)
+    if output is not None and output != "-":
+        _save_all(output, text, callees)
+        return
+    for name, callee in callees:
+        comment = "".join(f"# {line}".rstrip() + "\n" for line in callee.splitlines())
+        text += f"\n# The workflow that is called as {name_text(name)}:\n#\n{comment}"
+    if callees:
+        print("note: the workflows that it calls are in comments; -o writes a file for each", file=sys.stderr)
+    sys.stdout.buffer.write(text.encode())
+
+
+def _callees(file: tree.File) -> Iterator[tuple[str, str]]:
+    for name, callee in file.callees.items():
+        yield name, source_text(callee)
+        yield from _callees(callee)
+
+
+def _save_all(output: str, text: str, callees: list[tuple[str, str]]) -> None:
+    """Write every file, or none if that would replace one that holds something else."""
+    files = [(output, text)]
+    for name, callee in callees:
+        stem = re.sub(r"[/\\\x00-\x1f]", "_", name)
+        files.append((os.path.join(os.path.dirname(output), f"{stem}.sw"), callee))
+    try:
+        planned: dict[str, bytes] = {}
+        for path, content in files:
+            held = Path(path).read_bytes() if os.path.isfile(path) else b""
+            if planned.setdefault(os.path.realpath(path), held or content.encode()) != content.encode():
+                fail(f"{path} holds something else, or is needed for two workflows; choose an empty folder")
+        for path, content in files:
+            save(path, content.encode())
+    except OSError as error:
+        fail(f"cannot write {error.filename}: {error.strerror}")
