@@ -33,6 +33,9 @@ class Datum(NamedTuple):
             return isinstance(value, str) and (self.type == "string" or value in self.choices)
         return self.type == "any" or isinstance(value, bool)
 
+    def can_be_sent(self, value: Json) -> bool:
+        return self.admits(value) or (value is None and self.can_be_cleared)
+
     @property
     def can_be_cleared(self) -> bool:
         """Tell whether `null`, or a failed measurement, unsets this."""
@@ -117,6 +120,10 @@ class State(NamedTuple):
     events: Mapping[str, tuple[Line, ...]] = EMPTY
     otherwise: str | None = None
     extra: Data = EMPTY
+
+    @property
+    def has_tools(self) -> bool:
+        return self.kind == "working" and bool(self.allow or self.ask)
 
     def lines(self) -> Iterator[tuple[str | None, int, Line]]:
         """Yield each way out as its event, its index there and its line. `otherwise` has no event."""

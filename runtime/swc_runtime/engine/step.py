@@ -139,7 +139,7 @@ def _bad_data(declared: Mapping[str, Datum], sent: Data) -> str | None:
                 "a var, which the workflow sets" if datum.kind == "var" else "evidence, which swc measures"
             )
             return f"`{name}` is {owner}. Send the event without it."
-        if not (datum.admits(value) or (value is None and datum.can_be_cleared)):
+        if not datum.can_be_sent(value):
             return f"`{name}` must be {type_text(datum)}, not {value_text(value)}."
     return None
 

@@ -1,0 +1,1 @@
+"""Whether one workflow permits a run that another does not."""

@@ -1,0 +1,61 @@
+"""Runs every check of a program's runs, and its proofs."""
+
+from swc.checks import (
+    bad_fork,
+    bad_return,
+    bypass,
+    contradictory_guard,
+    dead_state,
+    dead_transition,
+    no_exit,
+    no_way_to_give_up,
+    property_violated,
+    undecided,
+    unreachable_final,
+    unverified_claim,
+    vacuous_property,
+)
+from swc.diagnostics import Diagnostic
+from swc.resolve.program import Program, Proof
+from swc.verify.analysis import Analysis
+from swc.verify.report import Report, Undecided
+from swc.verify.termination import find_bounds
+
+_CHECKS = (
+    contradictory_guard.check,
+    dead_state.check,
+    unreachable_final.check,
+    dead_transition.check,
+    bad_return.check,
+    bad_fork.check,
+    no_exit.check,
+    unverified_claim.check,
+    bypass.check,
+    no_way_to_give_up.check,
+)
+
+
+def verify(program: Program) -> Report:
+    """Check one workflow. Its callees count with all that they can do, and are checked on their own."""
+    diagnostics: list[Diagnostic] = []
+    try:
+        analysis = Analysis(program)
+        if blocking := list(bad_fork.blocking(analysis)):
+            return Report(tuple(blocking))
+        for check in _CHECKS:
+            diagnostics += check(analysis)
+    except Undecided as reason:
+        return Report((*diagnostics, undecided.workflow(program, reason)))
+
+    proved: list[Proof] = []
+    for proof in program.proofs:
+        try:
+            if violated := property_violated.check(analysis, proof):
+                diagnostics.append(violated)
+            else:
+                diagnostics += vacuous_property.check(analysis, proof)
+                proved.append(proof)
+        except Undecided as reason:
+            diagnostics.append(undecided.proof(proof, reason))
+    sound = all(each.severity == "warning" for each in diagnostics)
+    return Report(tuple(diagnostics), tuple(proved), find_bounds(analysis.model) if sound else None)
