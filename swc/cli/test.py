@@ -1,0 +1,81 @@
+"""`swc test`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from swc.cli.compiling import collector_paused, complain, files_or_exit, show, write
+from swc.compiler import Compilation
+from swc.diagnostics import Diagnostic, Label
+from swc.resolve.loader import Unreadable
+from swc.resolve.program import Scenario
+from swc.scenarios import Failure, play
+from swc.sources import Sources, compile_file
+from swc_runtime.terminal import one_line
+
+_PATH_SHOWN = 12
+
+
+def test(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="PATH...", help="Files and folders. The default is this folder."),
+    ] = None,
+    match: Annotated[
+        str, typer.Option("--match", "-k", metavar="TEXT", help="Run only the tests whose name holds this.")
+    ] = "",
+) -> None:
+    """Run the `test` blocks of workflows. No file is changed and no command is run.
+
+    Exits with 1 if a test fails or a workflow has an error of syntax, names or types, and with 2 if a file
+    cannot be read.
+    """
+    sources = Sources()
+    results: list[bool] = []
+    broken = unread = 0
+    for file in files_or_exit(paths):
+        try:
+            with collector_paused():
+                compilation = compile_file(file, sources, verify=False)
+        except Unreadable as error:
+            complain(str(error))
+            unread += 1
+            continue
+        if compilation.ok:
+            results += _run(compilation, match)
+        else:
+            show(compilation.errors, compilation.texts, sys.stdout)
+            broken += 1
+
+    failed = results.count(False)
+    summary = f"{len(results) - failed} passed, {failed} failed" if results else "No tests ran"
+    write(f"{summary}{f', {broken} not compiled' if broken else ''}.\n", sys.stdout)
+    if match and not (results or broken):
+        complain(f"no test's name holds `{match}`")
+        raise typer.Exit(2)
+    raise typer.Exit(2 if unread else int(bool(failed or broken)))
+
+
+def _run(compilation: Compilation, match: str) -> list[bool]:
+    program, results = compilation.program, []
+    if program is None:
+        return []
+    for scenario in program.scenarios:
+        if match not in scenario.name:
+            continue
+        failure = play(program.workflow, scenario)
+        line = one_line(f"{'FAILED' if failure else 'ok':6} {compilation.file}: {scenario.name}")
+        write(f"{line}\n", sys.stdout)
+        if failure:
+            show([_diagnostic(scenario, failure)], compilation.texts, sys.stdout)
+        results.append(failure is None)
+    return results
+
+
+def _diagnostic(scenario: Scenario, failure: Failure) -> Diagnostic:
+    path = failure.path if len(failure.path) <= _PATH_SHOWN else ("...", *failure.path[-_PATH_SHOWN:])
+    notes = f"{failure.reason}\nThe run so far: {' -> '.join(path)}".strip()
+    return Diagnostic(
+        "test-failed", failure.span, failure.message, notes, labels=(Label(scenario.span, "in this test"),)
+    )
