@@ -41,6 +41,10 @@ ACTION_FORMS = {
     "approve": "approve -> deploying",
     "reject": "reject",
 }
+TARGET_FORMS = {
+    "call": "on FIX -> call bugfix then review else failed",
+    "fork": "on SPLIT -> fork all { lint: linting -> linted } then review else failed",
+}
 FORMS = DECLARATION_FORMS | RULE_FORMS | ACTION_FORMS
 
 SYNONYMS = {

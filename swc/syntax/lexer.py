@@ -1,8 +1,7 @@
-"""Text to tokens and comments. What is no token becomes a `BAD` one, for the parser to report in its place."""
+"""Text to tokens and comments. What is no token becomes a `BAD` one, which the parser reports."""
 
 import math
 import re
-from itertools import islice
 from typing import Any, NamedTuple
 
 from swc.diagnostics import Span
@@ -19,7 +18,7 @@ _SIGNS = sorted(set(TABLES.literals) - KEYWORDS, key=len, reverse=True)
 _MISTYPED = (
     r'"""[\s\S]*',
     r'"[^"\n]*+(?:\n[^"\n]*+){1,20}"(?=[ \t]*\n)',
-    r"""[“”„‘’«'][^\n“”‘’»'"]*+[“”‘’»'"]""",  # noqa: RUF001
+    r"""[“”„‘’«'][^\n“”„‘’«»'"]*+[“”‘’»'"]""",  # noqa: RUF001
     r'["`][^\n]*(?=\}[ \t]*\n)',
     r'["`][^\n]*',
     r"//[^\n]*",
@@ -60,13 +59,15 @@ def plain(text: str) -> str:
 
 def tokenize(text: str, file: str) -> tuple[list[Token], list[Comment]] | None:
     """Split `text`, whose last line needs no ending. Give None if there are too many tokens."""
+    text = plain(text) + "\n"
+    if len(text) > MAX_TOKENS and _TOKEN.subn("", text, MAX_TOKENS + 1)[1] > MAX_TOKENS:
+        return None
     tokens: list[Token] = []
     comments: list[Comment] = []
     known: dict[str, tuple[str, str, Any, bool]] = {}
     new = tuple.__new__  # A third of the cost of calling the class, and this runs for every token.
     line = column = 1
-    matches = _TOKEN.finditer(plain(text) + "\n")
-    for match in islice(matches, MAX_TOKENS):
+    for match in _TOKEN.finditer(text):
         gap, spelling = match.groups()
         start = column + len(gap)
         column = start + len(spelling)
@@ -84,8 +85,6 @@ def tokenize(text: str, file: str) -> tuple[list[Token], list[Comment]] | None:
             comments.append(Comment(spelling.rstrip(), bool(tokens) and tokens[-1].kind != "NEWLINE", span))
         else:
             tokens.append(new(Token, (*head, span)))
-    if next(matches, None):
-        return None
     last = tokens[-1].span
     tokens.append(Token(tables.END, "", None, False, Span(file, *last[3:], *last[3:])))
     return tokens, comments

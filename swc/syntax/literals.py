@@ -41,7 +41,7 @@ def quote(text: str) -> str:
 
 
 def quote_block(text: str, indent: str) -> str | None:
-    """Spell `text` over several lines between triple quotes, if it reads back the same and editors keep it."""
+    """Spell `text` between triple quotes, if it reads back the same and editors keep it."""
     lines = text.split("\n")
     if '"""' in text or any(
         line != line.rstrip() or _UNSEEN.search(line.replace("\t", "")) for line in lines

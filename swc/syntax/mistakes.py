@@ -6,7 +6,15 @@ import unicodedata
 from collections.abc import Sequence
 
 from swc.diagnostics import Diagnostic, Fix, Label, Span
-from swc.syntax.forms import ACTION_FORMS, DECLARATION_FORMS, FORMS, RULE_FORMS, SYNONYMS, name_wanted
+from swc.syntax.forms import (
+    ACTION_FORMS,
+    DECLARATION_FORMS,
+    FORMS,
+    RULE_FORMS,
+    SYNONYMS,
+    TARGET_FORMS,
+    name_wanted,
+)
 from swc.syntax.lexer import KEYWORDS, Token
 from swc.syntax.limits import MAX_DEPTH, MAX_DIGITS
 from swc.syntax.literals import is_bare, quote, quote_name
@@ -17,6 +25,7 @@ RULES = frozenset(f"'{keyword}'" for keyword in RULE_FORMS)
 ACTIONS = frozenset(f"'{keyword}'" for keyword in ACTION_FORMS)
 STATEMENTS = DECLARATIONS | RULES | ACTIONS
 
+_BREAKS = "A line may break only after a comma or inside brackets."
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = "“”„‘’«'"  # noqa: RUF001
 _COMPARISONS = ("'=='", "'!='", "'<'", "'<='", "'>'", "'>='", "'in'", "'contains'", "'exists'")
@@ -60,6 +69,12 @@ def explain(statement: Sequence[Token], found: Token, following: Token, expected
     return Diagnostic("syntax", span, message, help_, fixes=fixes)
 
 
+def breaks_early(found: Token, following: Token, expected: list[str]) -> bool:
+    """Tell whether `found` is a line break in the middle of a statement that goes on below."""
+    goes_on = following.kind in expected and following.kind not in (*STATEMENTS, "STRING", "'}'", END)
+    return found.kind == "NEWLINE" and goes_on
+
+
 def too_deep(token: Token) -> Diagnostic:
     message = f"this is nested more than {MAX_DEPTH} deep"
     return Diagnostic("too-large", token.span, message, "Flatten it, or name a part of it with `guard`.")
@@ -71,6 +86,10 @@ def unclosed(opening: Token, noticed: Token) -> Diagnostic:
     labels = () if noticed.kind == END else (Label(noticed.span, "it is still open here"),)
     message = f"this `{opening.text}` is never closed"
     return Diagnostic("syntax", opening.span, message, f"Add `{closer}` {where}.", labels=labels)
+
+
+def is_about_braces(diagnostic: Diagnostic) -> bool:
+    return diagnostic.message.startswith(("this `{`", "this `}`"))
 
 
 def trailing_comma(comma: Token) -> Diagnostic:
@@ -165,7 +184,7 @@ def _bad_start(found: Token, expected: list[str]) -> Diagnostic:
     if found.kind in ACTIONS:
         return Diagnostic("syntax", found.span, f"{shown} belongs in a test", 'Put it in `test "..." { }`.')
     if found.text in ("if", "set", "then", "else", "and", "or", "->"):
-        help_ = "Join it to the line above. A line may break only after a comma or inside brackets."
+        help_ = f"Join it to the line above. {_BREAKS}"
         return Diagnostic("syntax", found.span, f"a line cannot start with {shown}", help_)
     if "NAME" in expected:
         return Diagnostic(
@@ -192,6 +211,8 @@ def _advice(
 ) -> tuple[str, tuple[Fix, ...]]:
     previous = statement[-1]
     word = found.kind == "NAME" or found.may_be_name
+    if breaks_early(found, following, expected):
+        return f"Join the next line to this one. {_BREAKS}", ()
     if found.kind == "STRING" and "NAME" in expected:
         name = found.value if is_bare(found.value) else quote_name(found.value)
         return "A name has no quotes. One with spaces or signs goes in backticks.", _write(found, name)
@@ -205,7 +226,8 @@ def _advice(
         alone = following.kind in ("NEWLINE", "')'", "']'", "','", "'}'")
         fixed = "The right side is a literal, never another name. " if previous.kind in _COMPARISONS else ""
         return f"{fixed}Text goes in double quotes.", _write(found, quote(found.text)) if alone else ()
-    return _like(FORMS.get(statement[0].text, "")), ()
+    targets = [TARGET_FORMS[token.text] for token in statement[3:4] if token.text in TARGET_FORMS]
+    return _like(targets[0] if targets else FORMS.get(statement[0].text, "")), ()
 
 
 def _wanted(statement: Sequence[Token], expected: list[str]) -> str:

@@ -12,7 +12,7 @@ MAX_MISTAKES = 50
 
 _STATES = TABLES.states
 _PRODUCTIONS = [
-    (symbol, size, builder and getattr(build, builder), gaps)
+    (symbol, size, getattr(build, builder) if builder else None, gaps)
     for symbol, size, builder, gaps in TABLES.productions
 ]
 _OPENING = frozenset({"'('", "'['", "'{'", "'not'"})

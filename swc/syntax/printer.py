@@ -59,10 +59,7 @@ class _Page:
     def __init__(self, comments: Sequence[tree.Comment], source: Sequence[str]) -> None:
         self.source = source
         self.waiting = deque(comments)
-        # A directive speaks of its own line or the next, so those lines are neither split nor joined.
-        self.pinned = {
-            comment.span.line + (not comment.trailing) for comment in comments if "swc:" in comment.text
-        }
+        self.directed = _directed_lines(comments)
         self.lines: list[str] = []
         self.at_block_start = True
         self.wants_gap = False
@@ -116,9 +113,10 @@ class _Page:
 
     def _keeps_its_lines(self, node: tree.Statement | tree.Action, commented: bool) -> bool:
         """Tell whether moving the statement's line breaks would part a comment from what it is about."""
-        edges = self.pinned & {node.span.line, node.span.end_line}
         if (body := _body(node)) is None:
-            return commented or bool(edges)
+            return commented
+        # A directive covers all that shares its line, so a block's first or last line may not be split.
+        edges = {node.span.line, node.span.end_line} & self.directed
         return bool(body) and bool(edges & {body[0].span.line, body[-1].span.end_line})
 
     def _stand_apart(self, above: tree.Statement | tree.Action, below: tree.Statement | tree.Action) -> bool:
@@ -137,6 +135,15 @@ class _Page:
         lines = list(self.source[span.line - 1 : span.end_line])
         lines[-1] = lines[-1][: span.end_column - 1]
         return "\n".join(lines)[span.column - 1 :]
+
+
+def _directed_lines(comments: Sequence[tree.Comment]) -> set[int]:
+    """Find the lines with a `# swc:` comment on them, or among the comments just above."""
+    lines = set()
+    for comment in comments:
+        if "swc:" in comment.text or (comment.span.line in lines and not comment.trailing):
+            lines.add(comment.span.line + (not comment.trailing))
+    return lines
 
 
 def _body(node: tree.Statement | tree.Action) -> Sequence[tree.Rule | tree.Action] | None:

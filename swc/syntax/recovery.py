@@ -12,9 +12,21 @@ _HEADS = ("'state'", "'final'", "'failure'", "'test'")
 
 def recover(parser: Parser, tokens: list[Token], stuck: int | None) -> None:
     """Report the token at `stuck`, and parse the rest. `tokens` is mended on the way."""
+    brackets = "".join(token.text if token.kind in _OPEN + _CLOSE else " " for token in tokens)
+    last = max((index for index, token in enumerate(tokens) if token.text.strip()), default=0)
+    resume = line = -1
+    miscounted = False
     while stuck is not None:
-        recovery = _Recovery(parser, tokens, stuck)
-        resume = recovery.run()
+        known, token = len(parser.diagnostics), tokens[stuck]
+        is_echo = token.span.line == line or resume > last
+        resume = _Recovery(parser, tokens, brackets, stuck).run()
+        # More on the same line, a file that breaks off, or the partner of a wrong brace is the same mistake.
+        about_braces = mistakes.is_about_braces(parser.diagnostics[-1])
+        if is_echo or (miscounted and about_braces):
+            del parser.diagnostics[known:]
+        if not about_braces:
+            line = token.span.line
+            miscounted |= token.kind != "STRING" and ("{" in token.text or "}" in token.text)
         if len(parser.diagnostics) >= MAX_MISTAKES or parser.diagnostics[-1].code == "too-large":
             parser.unwind(2)
             return
@@ -22,24 +34,24 @@ def recover(parser: Parser, tokens: list[Token], stuck: int | None) -> None:
 
 
 class _Recovery:
-    """One mistake. `height` is where the statement that holds it starts on the parser's stack."""
+    """One mistake. The statement that holds it starts at `first` in the tokens and at `height` on the stack.
 
-    def __init__(self, parser: Parser, tokens: list[Token], stuck: int) -> None:
-        self.parser, self.tokens, self.stuck = parser, tokens, stuck
+    `brackets` has a character for each token: the bracket that it is, or a space.
+    """
+
+    def __init__(self, parser: Parser, tokens: list[Token], brackets: str, stuck: int) -> None:
+        self.parser, self.tokens, self.brackets, self.stuck = parser, tokens, brackets, stuck
         self.token = tokens[stuck]
-        if len(parser.states) == 1 or "NEWLINE" in TABLES.states[parser.states[-1]]:
-            self._settle()
+        if parser.last.kind in ("NEWLINE", "'{'") and not parser.brackets:
+            # The line before is still on the stack, since only a fitting token would have finished it.
+            self._insert("NEWLINE")
+            parser.unwind(_statement_height(parser.states))
         self.expected = automaton.expected(parser.states)
-        self.height = 1 + max(place for place, state in enumerate(parser.states) if _holds_lines(state))
+        self.height = _statement_height(parser.states)
         self.first = stuck
         if self.height < len(parser.starts):
             while tokens[self.first].span is not parser.starts[self.height]:
                 self.first -= 1
-
-    def _settle(self) -> None:
-        """At the start of a line, finish what came before, which the bad token has kept from happening."""
-        if self.parser.last.kind in ("NEWLINE", "'{'"):
-            self.parser.feed([self.token._replace(kind="NEWLINE", may_be_name=False)], 0)
 
     def run(self) -> int:
         """Report the mistake, and give the index to go on from."""
@@ -52,7 +64,7 @@ class _Recovery:
         statement = self.tokens[self.first : self.stuck]
         following = self.tokens[self.stuck + 1 : self.stuck + 2] or [self.token]
         self.parser.diagnostics.append(mistakes.explain(statement, self.token, following[0], self.expected))
-        return self._skip()
+        return self._skip(following[0])
 
     def _unclosed_block(self) -> int | None:
         """Close a block that a declaration, or the end of the file, shows to be left open."""
@@ -67,9 +79,8 @@ class _Recovery:
         opening = self.parser.values[self.height - 2]
         self.parser.diagnostics.append(mistakes.unclosed(opening, self.tokens[self.first]))
         self.parser.unwind(self.height)
-        end = self.tokens[self.first - 1]
-        if self.parser.feed([end._replace(kind=kind, may_be_name=False) for kind in ("'}'", "NEWLINE")], 0):
-            self.parser.unwind(self._height_outside())
+        if not self._insert("'}'", "NEWLINE"):
+            self.parser.unwind(_statement_height(self.parser.states))
         return self.first
 
     def _run_on(self) -> int | None:
@@ -88,7 +99,7 @@ class _Recovery:
             if previous.kind != "','":
                 return None
             self.parser.diagnostics.append(mistakes.trailing_comma(previous))
-        elif self._surplus(_OPEN, _CLOSE) > 0:
+        elif self._surplus("([{", ")]}") > 0:
             self.parser.diagnostics.append(mistakes.unclosed(self.parser.brackets[-1], head))
         else:
             return None
@@ -104,17 +115,26 @@ class _Recovery:
         self.tokens[self.stuck] = Token(TABLES.literals[keyword], keyword, keyword, False, self.token.span)
         return self.stuck
 
-    def _skip(self) -> int:
+    def _skip(self, following: Token) -> int:
         """Leave out the rest of the statement. A block whose first line is wrong is still read."""
         tokens, index = self.tokens, self.stuck
+        is_head = self.height == 2 and tokens[self.first].kind in _HEADS
+        if is_head and "{" not in self.brackets[self.first : index] and (resume := self._enter_block()):
+            return resume
         depth = len(self.parser.brackets)
         braces = sum(bracket.kind == "'{'" for bracket in self.parser.brackets)
+        if is_head:
+            # A whole block is kept whatever follows it. The second break takes it off the stack.
+            self._insert("NEWLINE", "NEWLINE")
         self.parser.unwind(self.height)
-        if self.height == 2 and tokens[self.first].kind in _HEADS and (resume := self._enter_block()):
-            return resume
-        balanced = self._surplus(_OPEN, _CLOSE) <= 0
+        index += mistakes.breaks_early(self.token, following, self.expected)
+        balanced = self._surplus("([{", ")]}") <= 0
         while (kind := tokens[index].kind) != END:
-            if kind == "NEWLINE" and tokens[index - 1].kind != "','" and (depth <= 0 or not balanced):
+            if (
+                kind == "NEWLINE"
+                and not tokens[index - 1].text.endswith(",")
+                and (depth <= 0 or not balanced)
+            ):
                 break
             if kind == "'}'" and braces == 0 and self.height > 2:
                 break
@@ -127,25 +147,33 @@ class _Recovery:
         tokens, index = self.tokens, self.stuck
         while tokens[index].kind not in ("'{'", "NEWLINE", END):
             index += 1
-        if tokens[index].kind == END or (tokens[index].kind == "NEWLINE" and self._surplus() >= 0):
+        lacks_brace = tokens[index].kind == "NEWLINE" and self._surplus() < 0 and self.token.kind != "'}'"
+        if tokens[index].kind != "'{'" and not lacks_brace:
             return None
         head, name = tokens[self.first : self.first + 2]
         kind = "STRING" if head.kind == "'test'" else "NAME"
         name = Token(
             kind, name.text, name.value if name.kind == kind else name.text.strip("{\n"), False, name.span
         )
+        self.parser.unwind(self.height)
         self.parser.feed([head, name, tokens[index]._replace(kind="'{'", text="{")], 0)
         return index + 1
 
-    def _height_outside(self) -> int:
-        states = self.parser.states[: self.height - 1]
-        return 1 + max(place for place, state in enumerate(states) if _holds_lines(state))
+    def _insert(self, *kinds: str) -> bool:
+        """Feed tokens that the author left out, and tell whether they fit."""
+        span = self.parser.last.span
+        return self.parser.feed([Token(kind, "", None, False, span) for kind in kinds], 0) is None
 
-    def _surplus(self, opening: tuple[str, ...] = ("'{'",), closing: tuple[str, ...] = ("'}'",)) -> int:
+    def _surplus(self, opening: str = "{", closing: str = "}") -> int:
         """Count the brackets that are open where the statement starts, or open later, and never close."""
-        stack = [value for value in self.parser.values[: self.height] if isinstance(value, Token)]
-        kinds = [token.kind for token in stack + self.tokens[self.first :]]
-        return sum(map(kinds.count, opening)) - sum(map(kinds.count, closing))
+        values = self.parser.values[: self.height]
+        rest = "".join(value.text for value in values if isinstance(value, Token) and value.kind in _OPEN)
+        rest += self.brackets[self.first :]
+        return sum(map(rest.count, opening)) - sum(map(rest.count, closing))
+
+
+def _statement_height(states: list[int]) -> int:
+    return 1 + max(place for place, state in enumerate(states) if _holds_lines(state))
 
 
 def _holds_lines(state: int) -> bool:

@@ -6,11 +6,10 @@ JSON beside the grammar. Nothing is written at run time. Run this module to make
 
 import json
 import os
+from importlib import import_module
 from typing import Any, NamedTuple
 
-import swc_grammar
-
-FOLDER = os.path.dirname(swc_grammar.__file__)
+FOLDER = import_module("swc_grammar").__path__[0]
 GRAMMAR = os.path.join(FOLDER, "sw.lark")
 STORED = os.path.join(FOLDER, "assets", "tables.json")
 END = "$END"

@@ -366,10 +366,11 @@ class File(NamedTuple):
     span: Span = NOWHERE
 
 
-Node: TypeAlias = "Statement | Action | Condition | Target | Subject | Text | Value | Choice | Branch | Assignment | Ask | Amount"
+Part: TypeAlias = Condition | Target | Subject | Text | Value | Choice | Branch | Assignment | Ask | Amount
+Node: TypeAlias = Statement | Action | Part
 
 
-def walk(node: "Node | File") -> Iterator[Node]:
+def walk(node: Node | File) -> Iterator[Node]:
     """Yield every node inside `node`, each before its own parts, in the order written."""
     for field in (node.statements,) if isinstance(node, File) else node[:-1]:
         for part in field if type(field) is tuple else (field,):

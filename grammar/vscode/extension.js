@@ -1,0 +1,46 @@
+// Starts `swc lsp`, which does all the work.
+const vscode = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+const DOCUMENTS = [
+  { scheme: "file", language: "sw" },
+  { scheme: "untitled", language: "sw" },
+  { scheme: "file", language: "json", pattern: "**/.swc/workflows/*.json" },
+];
+
+let client;
+let restarting = Promise.resolve();
+
+function activate(context) {
+  const watcher = vscode.workspace.createFileSystemWatcher("**/{*.sw,.swc/config.toml,.swc/workflows/*.json}");
+  // One restart at a time, or two servers could be left running.
+  const restart = () => (restarting = restarting.then(stop).then(() => start(watcher)));
+  context.subscriptions.push(
+    watcher,
+    vscode.commands.registerCommand("swc.restart", restart),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("swc.path") && restart()),
+  );
+  return restart();
+}
+
+async function start(watcher) {
+  if (!vscode.workspace.isTrusted) return;
+  const command = vscode.workspace.getConfiguration("swc").get("path") || "swc";
+  const options = { documentSelector: DOCUMENTS, synchronize: { fileEvents: watcher } };
+  client = new LanguageClient("swc", "swc", { command, args: ["lsp"] }, options);
+  try {
+    await client.start();
+  } catch {
+    vscode.window.showErrorMessage(`Cannot run "${command} lsp". Install swc, or set swc.path to where it is.`);
+  }
+}
+
+async function stop() {
+  const running = client;
+  client = undefined;
+  // A server that does not stop in time is ended by the client library.
+  if (running?.isRunning()) await running.stop().catch(() => {});
+}
+
+module.exports = { activate, deactivate: stop };

@@ -1,0 +1,105 @@
+"""Left to right within each row of a layered layout: first an order with few crossings, then positions."""
+
+from bisect import bisect_right, insort
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+_EFFORT = 400_000
+"""Slots times sweeps. Small graphs get all the sweeps that help, and huge ones a few."""
+
+
+class Slot:
+    """Room for a node, a label or a passing arrow. `x` is its middle."""
+
+    __slots__ = ("above", "below", "height", "is_node", "row", "width", "x")
+
+    def __init__(self, row: int, width: float, height: float, is_node: bool = False) -> None:
+        self.row, self.width, self.height, self.is_node = row, width, height, is_node
+        self.above: list[Slot] = []
+        self.below: list[Slot] = []
+        self.x = 0.0
+
+
+def arrange(slots: Sequence[Slot]) -> list[list[Slot]]:
+    """Sort `slots` into rows, and set the `x` of each."""
+    rows: list[list[Slot]] = [[] for _ in range(max(slot.row for slot in slots) + 1)]
+    for slot in slots:
+        rows[slot.row].append(slot)
+    sweeps = max(2, min(40, _EFFORT // len(slots)))
+    rows = _untangle(rows, sweeps // 2)
+    for row in rows:
+        _place(row, [(0.0, 1.0)] * len(row))
+    for sweep in range(sweeps):
+        for row in rows[:: -1 if sweep % 2 else 1]:
+            _place(row, [_wish(slot) for slot in row])
+    return rows
+
+
+def _untangle(rows: list[list[Slot]], sweeps: int) -> list[list[Slot]]:
+    """Sort each row by where its neighbours are, downwards and upwards in turn, and keep the best."""
+    for row in rows:
+        _number(row)
+    best, fewest = rows, float("inf")
+    for sweep in range(sweeps):
+        upwards = sweep % 2 == 1
+        for row in rows[:: -1 if upwards else 1]:
+            if sweep % 4 > 1:
+                row.reverse()  # Ties then fall the other way, which gets out of some dead ends.
+            row.sort(key=_middle_below if upwards else _middle_above)
+            _number(row)
+        if (crossings := sum(map(_crossings, rows))) < fewest:
+            best, fewest = [list(row) for row in rows], crossings
+    return best
+
+
+def _number(row: list[Slot]) -> None:
+    for index, slot in enumerate(row):
+        slot.x = (index + 0.5) / len(row)
+
+
+def _middle_above(slot: Slot) -> float:
+    return sum(other.x for other in slot.above) / len(slot.above) if slot.above else slot.x
+
+
+def _middle_below(slot: Slot) -> float:
+    return sum(other.x for other in slot.below) / len(slot.below) if slot.below else slot.x
+
+
+def _crossings(row: list[Slot]) -> int:
+    ends: list[float] = []
+    count = 0
+    for slot in row:
+        for end in sorted(lower.x for lower in slot.below):
+            count += len(ends) - bisect_right(ends, end)
+            insort(ends, end)
+    return count
+
+
+def _wish(slot: Slot) -> tuple[float, float]:
+    """Give where `slot` would be in line with its neighbours, and how much that matters.
+
+    A long arrow bends least if its own slots count most.
+    """
+    total, weights = slot.x * 0.01, 0.01
+    for other in slot.above + slot.below:
+        weight = 1 if slot.is_node or other.is_node else 6
+        total += other.x * weight
+        weights += weight
+    return total / weights, weights
+
+
+def _place(row: list[Slot], wishes: list[tuple[float, float]]) -> None:
+    """Put the slots as near their wishes as their order and widths allow, by pooling those that collide."""
+    gaps = ((a.width + b.width) / 2 + (28 if a.is_node and b.is_node else 16) for a, b in pairwise(row))
+    offsets = list(accumulate(gaps, initial=0.0))
+    pools: list[tuple[float, float, int]] = []
+    for (wish, weight), offset in zip(wishes, offsets, strict=False):
+        pool = (wish - offset, weight, 1)
+        while pools and pools[-1][0] > pool[0]:
+            other = pools.pop()
+            both = pool[1] + other[1]
+            pool = ((pool[0] * pool[1] + other[0] * other[1]) / both, both, pool[2] + other[2])
+        pools.append(pool)
+    bases = (base for base, _, size in pools for _ in range(size))
+    for slot, base, offset in zip(row, bases, offsets, strict=False):
+        slot.x = base + offset
