@@ -33,11 +33,15 @@ def rule_on_command(permissions: Permissions, command: Command) -> Ruling:
 
 def are_listed(permissions: Permissions, commands: Sequence[Command]) -> bool:
     """Tell whether a call's changes all come from commands that the state lists as its way to make them."""
-    changing = [command for command in commands if command.kind not in ("reads", "checks") or command.dangers]
-    return bool(changing) and all(
-        any(entry in permissions.rewriting_entries for _, entry in _admitting(permissions, command))
-        for command in changing
-    )
+    if not permissions.rewriting_entries:
+        return False
+    listed = [
+        command
+        for command in commands
+        if any(entry in permissions.rewriting_entries for _, entry in _admitting(permissions, command))
+    ]
+    others = (command for command in commands if command not in listed)
+    return bool(listed) and all(each.kind in ("reads", "checks") and not each.dangers for each in others)
 
 
 def _admitting(permissions: Permissions, command: Command) -> list[tuple[Verdict, Entry]]:

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from swc_runtime.engine.automaton import Interrupt, Limits, Rule, State, Workflow
-from swc_runtime.engine.effects import Change, Command, Effects, Reading, Site
+from swc_runtime.engine.effects import SOMEWHERE, Change, Command, Effects, Reading, Site
 from swc_runtime.engine.permissions import Permissions, Verdict, path_set, permissions_of, policy_permissions
 from swc_runtime.engine.protected import is_protected
 from swc_runtime.engine.refusals import events_text, refusal_text, verdict_text
 from swc_runtime.engine.rulings import Ruling, is_scratch, quoted, rule_on, rule_on_change
 from swc_runtime.engine.tools import READERS, always_passes
-from swc_runtime.engine.usage import Cost, Overrun, Usage, spend
+from swc_runtime.engine.usage import UNUSED, Cost, Overrun, Usage, spend
 
 _CACHES = frozenset(
     {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".venv"}
@@ -30,7 +30,7 @@ class Decision(NamedTuple):
     verdict: Verdict
     reason: str = ""
     rule: str = ""
-    usage: Usage = Usage()
+    usage: Usage = UNUSED
     fires: str | None = None
     watch: bool = False
 
@@ -47,7 +47,7 @@ class Found(NamedTuple):
 def decide(
     state: State,
     effects: Effects,
-    usage: Usage = Usage(),
+    usage: Usage = UNUSED,
     *,
     flow: Workflow | None = None,
     interrupt: str | None = None,
@@ -81,11 +81,11 @@ def decide_by_policy(policy: State, effects: Effects) -> Decision:
 def decide_found(
     state: State,
     found: Iterable[Found],
-    usage: Usage = Usage(),
+    usage: Usage = UNUSED,
     *,
     flow: Workflow | None = None,
     interrupt: str | None = None,
-    site: Site = Site(),
+    site: Site = SOMEWHERE,
     approved: bool = False,
 ) -> tuple[Decision, list[str]]:
     """Judge what a command turned out to change, and list the files that a person must look at.
@@ -168,8 +168,8 @@ def _admit(
         if len(fired) > (during is None):
             name, path = fired.popitem()
             other = f"`{during}` is not over" if during else f"this also fires `{next(iter(fired))}`"
-            reason = f"Changing {quoted(path, True)} fires the interrupt `{name}`, but {other}, and they do not nest."
-            return Decision("deny", f"{reason} Make that change afterwards.", f"interrupt {name}", usage)
+            reason = f"Changing {quoted(path, True)} fires the interrupt `{name}`, but {other}."
+            return Decision("deny", f"{reason} Make that change later.", f"interrupt {name}", usage)
         fires = next(iter(fired), None)
     reason = verdict_text(ruling, f"in `{state.name}`") if ruling.verdict == "ask" else ""
     return Decision(ruling.verdict, reason, ruling.rule, total, fires)

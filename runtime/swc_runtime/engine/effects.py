@@ -31,6 +31,10 @@ class Site(NamedTuple):
     guarded: tuple[str, ...] = ()
 
 
+SOMEWHERE = Site()
+"""The site of a call that is only imagined."""
+
+
 class Reading(NamedTuple):
     """Reads one file, or with `names_only`, lists a folder.
 
@@ -95,7 +99,7 @@ class Variable(NamedTuple):
 
 
 class Unparseable(NamedTuple):
-    """A part of the call whose effects cannot be told. `reason` is a clause: "its program is not a literal"."""
+    """A part of the call whose effects cannot be told. `reason` is a clause: "a quote is not closed"."""
 
     reason: str
 
@@ -108,4 +112,4 @@ class Effects(NamedTuple):
 
     tool: str
     parts: tuple[Effect, ...] = ()
-    site: Site = Site()
+    site: Site = SOMEWHERE

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from swc_runtime.engine.effects import Command, Words
 from swc_runtime.engine.patterns import name_matches
@@ -47,7 +48,7 @@ class Entry:
 
     def leads(self, command: Command) -> bool:
         """Tell whether the command, in any of its forms, starts with this entry's words."""
-        return any(self._leads(own, form) for own in self._forms() for form in forms(command))
+        return any(self._leads(own, form) for own in self._forms(command) for form in forms(command))
 
     def means(self, command: Command, *, perhaps: bool = False) -> bool:
         """Tell whether the command has this entry's other words in order, and its flags anywhere.
@@ -59,13 +60,24 @@ class Entry:
         unknown = perhaps and command.open_ended
         for form in forms(command):
             filled = (*form, UNKNOWN) if unknown and not any(UNKNOWN in word for word in form) else form
-            if any(self._means(own, filled, command, perhaps) for own in self._forms()):
+            if any(self._means(own, filled, command, perhaps) for own in self._forms(command)):
                 return True
         return False
 
-    def _forms(self) -> list[Words]:
-        # `timeout` or `uv run` alone has no inner command to stand for.
-        return [words for words in dict.fromkeys((self.words, self.command.words)) if words]
+    def _forms(self, command: Command) -> list[Words]:
+        """Return the words as written, and as seen through their wrappers if that says no less.
+
+        It would in `sudo rm`, which has a danger that `rm` lacks, and in `kubectl --context test apply`.
+        """
+        inner = self.command.words
+        if inner == self.words or any(is_flag(word) and word not in (*inner, "-m") for word in self.words):
+            return [self.words] if self.words else []
+        dropped = (each for each in self.command.dangers if not any(_holds(inner, word) for word in each))
+        return (
+            [self.words, inner]
+            if inner and all(each in command.dangers for each in dropped)
+            else [self.words]
+        )
 
     def _leads(self, own: Words, form: Words) -> bool:
         if self.is_glob:
@@ -98,10 +110,10 @@ class Entry:
         )
 
     def _follows(self, own: Words, form: Words, perhaps: bool) -> bool:
-        """Find the entry's operands in order. Only a flag, or a word that may be its value, is passed over."""
+        """Find the entry's operands in order, passing over only flags and what may be their values."""
         wanted = operands(own)[1:]
         places = {0}
-        for before, word in zip(form, form[1:], strict=False):
+        for before, word in pairwise(form):
             if len(wanted) in places:
                 break
             if is_flag(word):

@@ -1,15 +1,24 @@
-"""The effects of a call that is only written down, such as `Edit("a.py")`. No disk or shell grammar is used."""
+"""The effects of a call that is only written down, such as `Edit("a.py")`. It uses no disk or parser."""
 
 import posixpath
 import shlex
 from collections.abc import Iterator, Sequence
 
 from swc_runtime.engine.automaton import Rule
-from swc_runtime.engine.effects import Change, Effect, Effects, Reading, Site, Unparseable
+from swc_runtime.engine.effects import (
+    SOMEWHERE,
+    Change,
+    Effect,
+    Effects,
+    Reading,
+    Site,
+    Unparseable,
+    Variable,
+)
 from swc_runtime.engine.tools import EDITORS, READERS, acts_like
 
 
-def imagine(call: Rule, site: Site = Site()) -> Effects:
+def imagine(call: Rule, site: Site = SOMEWHERE) -> Effects:
     """Each scope is a path, or one simple command. With none, the call is judged by its tool's name."""
     like = acts_like(call.tool)
     parts: list[Effect] = []
@@ -34,10 +43,11 @@ def command_effects(words: Sequence[str], site: Site) -> Iterator[Effect]:
     yield usage.command
     if usage.opaque:
         yield Unparseable(usage.opaque)
+    yield from map(Variable, usage.variables)
     for role, path in usage.paths:
         if role == "read":
             yield Reading(locate(path, site))
-        elif role in ("edit", "write", "create", "delete"):
+        elif role in ("edit", "write", "touch", "folder", "delete"):
             yield Change(locate(path, site), "edit" if role == "edit" else "write")
     for how, source, target in usage.transfers:
         yield Change(locate(source, site), "write") if how == "move" else Reading(locate(source, site))

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from swc_runtime.engine.effects import Site
+from swc_runtime.engine.effects import SOMEWHERE, Site
 
 
 class OneOf(NamedTuple):
@@ -60,7 +60,7 @@ class PathSet:
 
     __slots__ = ("_clues", "patterns")
 
-    def __init__(self, texts: tuple[str, ...], site: Site = Site(), *, wide: bool = False) -> None:
+    def __init__(self, texts: tuple[str, ...], site: Site = SOMEWHERE, *, wide: bool = False) -> None:
         self.patterns = tuple(pattern for text in texts for pattern in _parse(text, site, wide))
         self._clues = [(_clue(pattern), pattern) for pattern in reversed(self.patterns)]
 

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from swc_runtime.engine.automaton import Rule, State
-from swc_runtime.engine.effects import Site
+from swc_runtime.engine.effects import SOMEWHERE, Site
 from swc_runtime.engine.patterns import PathSet, name_matches
 from swc_runtime.engine.tools import EDITORS, READERS, acts_like, always_passes, canonical
 from swc_runtime.engine.wording import rule_text
@@ -188,7 +188,7 @@ class Permissions:
         return Scope(f"{verdict} {rule_text(rule)}", paths)
 
 
-def permissions_of(state: State, site: Site = Site()) -> Permissions:
+def permissions_of(state: State, site: Site = SOMEWHERE) -> Permissions:
     frozen = (
         "limit 0 lines" if state.limits.lines == 0 else "limit 0 files" if state.limits.files == 0 else ""
     )

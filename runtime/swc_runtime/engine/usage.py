@@ -16,6 +16,9 @@ class Usage(NamedTuple):
     rereads: int = 0
 
 
+UNUSED = Usage()
+
+
 class Cost(NamedTuple):
     """What one call would use: the files that it changes, by how many lines in all, and its readings."""
 
