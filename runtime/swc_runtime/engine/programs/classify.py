@@ -88,7 +88,7 @@ def _program_name(usage: Usage, word: str) -> str:
 
         if UNKNOWN in folder:
             return word
-        if not is_tool_folder(folder):
+        if not is_tool_folder(usage, folder):
             known = name in PROGRAMS or name in PARENTS
             usage.raise_to("other", *([word, word.removeprefix("./")] if known else []))
         elif name not in PROGRAMS:
@@ -119,7 +119,9 @@ def _subcommand(usage: Usage, key: str, rest: Words) -> tuple[str, Words]:
         if UNKNOWN in child and (" " not in key or usage.setting.wild):
             usage.opaque = "its subcommand is not a literal"
         known = child in PROGRAMS or child in PARENTS
-        if not known and (key in PROGRAMS and parent.kind != "other" or parent.alters or parent.reader == "package_manager"):
+        if not known and (
+            key in PROGRAMS and parent.kind != "other" or parent.alters or parent.reader == "package_manager"
+        ):
             break
         apply_flags(usage, arguments, dry=False)
         if parent.reader == "git":
@@ -154,7 +156,11 @@ def _suspect_flags(usage: Usage, program: Program, arguments: Arguments) -> None
         exposed = arguments.operands[: len(arguments.operands) - len(arguments.after_dashes)]
         flags = [word for word in usage.words if word.startswith("-") and UNKNOWN in word.partition("=")[0]]
         unknown = flags or any(word.startswith(UNKNOWN) for word in exposed)
-        if unknown and program.kind in ("reads", "other", "files") and not program.operands.endswith("command"):
+        if (
+            unknown
+            and program.kind in ("reads", "other", "files")
+            and not program.operands.endswith("command")
+        ):
             usage.object("an argument that is not known until it runs may be a flag")
 
 

@@ -44,7 +44,9 @@ def dd(usage: Usage, arguments: Arguments, words: Words) -> Words:
 
 def chmod(usage: Usage, arguments: Arguments, words: Words) -> Words:
     # A mode such as `-x` looks like a flag.
-    modes_and_files = [word for word in words[1:] if word not in ("-R", "-v", "-f", "-c", "--recursive", "--")]
+    modes_and_files = [
+        word for word in words[1:] if word not in ("-R", "-v", "-f", "-c", "--recursive", "--")
+    ]
     usage.raise_to("other")
     usage.alters_tree = True
     usage.paths += [("touch", file) for file in modes_and_files[1:]]

@@ -30,7 +30,9 @@ def git_objects(usage: Usage, arguments: Arguments, words: Words) -> Words:
     """Note the files that are named as `REVISION:PATH`."""
     if not arguments.has("summary"):
         paths = [each.rpartition(":")[2] for each in arguments.operands if ":" in each and each[:2] != ":("]
-        usage.paths += [("read" if path.startswith(".") and "/" in path[:3] else "top", path) for path in paths]
+        usage.paths += [
+            ("read" if path.startswith(".") and "/" in path[:3] else "top", path) for path in paths
+        ]
     return ()
 
 

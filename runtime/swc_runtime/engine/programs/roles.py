@@ -6,7 +6,7 @@ from swc_runtime.engine.programs.options import Arguments, Option
 from swc_runtime.engine.programs.program import Program
 from swc_runtime.engine.programs.usage import Usage, Walk
 
-_CHANGES = ("write", "edit", "delete", "folder", "touch", "unpack", "patch", "artifact", "database")
+_CHANGES = ("write", "edit", "delete", "folder", "touch", "unpack", "patch", "database")
 _TRANSFERS = ("copy", "move", "link")
 
 
@@ -63,7 +63,9 @@ def _apply_value(usage: Usage, option: Option, dry: bool) -> None:
 def _apply_rare(usage: Usage, option: Option, dry: bool) -> None:
     role, value, spellings = option
     if role == "fixed":
-        usage.paths.append(("fix" if usage.alters_tree else "mention" if usage.kind == "reads" else "", value))
+        usage.paths.append(
+            ("fix" if usage.alters_tree else "mention" if usage.kind == "reads" else "", value)
+        )
     elif role == "consume":
         usage.paths += [("read", value)] if dry else [("read", value), ("delete", value)]
     elif role == "tree":
@@ -73,6 +75,8 @@ def _apply_rare(usage: Usage, option: Option, dry: bool) -> None:
     elif role == "scrap" and not usage.setting.is_scratch(value):
         usage.raise_to("destroys", *spellings)
         usage.paths.append(("delete", value))
+    elif role == "strip" and value.isdecimal():
+        usage.strip = int(value[:3])
     elif role == "manifest":
         usage.paths.append(("manifest", value))
     elif role == "query":

@@ -17,8 +17,9 @@ _CHECKING_MODULES = ("py_compile", "compileall", "build", "doctest")
 _FIXING_FLAGS = ("--fix", "--write", "-u", "--update", "--updateSnapshot", "--update-snapshots")
 
 
-def is_tool_folder(folder: str) -> bool:
+def is_tool_folder(usage: Usage, written: str) -> bool:
     """Tell whether a program in this folder is taken to be what its name says."""
+    folder = usage.setting.local(written)
     inside = not folder.startswith(("/", "~")) and UNKNOWN not in folder and ".." not in folder.split("/")
     return folder in TOOL_FOLDERS or (inside and f"/{folder}".endswith(_PROJECT_ENDINGS))
 
@@ -58,7 +59,7 @@ def source(usage: Usage, arguments: Arguments, words: Words) -> Words:
     folder, _, name = path.rpartition("/")
     if _is_stream(path):
         usage.opaque = "it hands the shell commands that are not known until it runs"
-    elif name != "activate" or not is_tool_folder(folder):
+    elif name != "activate" or not is_tool_folder(usage, folder):
         usage.raise_to("other")
         usage.paths.append(("read", path))
     return ()

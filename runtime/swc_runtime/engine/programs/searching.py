@@ -47,6 +47,7 @@ def walk_of(arguments: Arguments, *, thorough: bool) -> Walk:
         globs=() if any(UNKNOWN in glob for glob in globs) else tuple(globs),
         follows_links=arguments.has("follow"),
         depth=depths[-1] if depths else None,
+        skips_links=True,
     )
 
 

@@ -26,6 +26,7 @@ class Walk(NamedTuple):
     follows_links: bool = False
     depth: int | None = None
     git: Words = ()
+    skips_links: bool = False
 
 
 class Setting:
@@ -43,6 +44,10 @@ class Setting:
 
     def exists(self, path: str) -> bool:
         return False
+
+    def local(self, path: str) -> str:
+        """Name a path from the project's root if it is inside, and from `~` if it is under the home folder."""
+        return path.removeprefix("./")
 
 
 class Usage:
@@ -75,6 +80,8 @@ class Usage:
         self.takes_names = False
         """The standard input supplies arguments, as under `xargs`."""
         self.prints = ""
+        self.strip: int | None = None
+        """How many leading folders its patch's paths lose."""
 
     def raise_to(self, kind: Kind, *spellings: str) -> None:
         """Note that the command is at least of this kind, because of a word that has these spellings."""

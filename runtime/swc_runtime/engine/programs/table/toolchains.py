@@ -93,7 +93,9 @@ _NODE = {
 
 _RUST = {
     "cargo": Program("other", f"{_CARGO} -C=chdir --color= -V|--list:dry"),
-    "cargo: test, build, check, bench, doc, nextest, audit, deny, llvm-cov, tarpaulin, miri": _checker(_CARGO),
+    "cargo: test, build, check, bench, doc, nextest, audit, deny, llvm-cov, tarpaulin, miri": _checker(
+        _CARGO
+    ),
     "cargo: clippy": _checker(f"{_CARGO} --fix:fixes"),
     "cargo: t": alias("cargo test"),
     "cargo: b": alias("cargo build"),
@@ -110,13 +112,13 @@ _RUST = {
 _GOLANG = {
     "go": Program("other", "-C=chdir", clusters=False),
     "go: test": _checker(f"{_GO} -update|--update:fixes -run= -bench=", clusters=False),
-    "go: build, vet": _checker(f"{_GO} -o=artifact -fix:fixes", clusters=False),
+    "go: build, vet": _checker(f"{_GO} -o= -fix:fixes", clusters=False),
     "go: list, doc, version": Program("reads", _GO, clusters=False),
     "go: env": Program("reads", "-w|-u:runs", clusters=False, prints="facts"),
     "go: fmt, fix, generate, get, work": FIXER,
     "go mod: graph, why, verify": READS,
     "go mod: tidy, edit, init, vendor": fixer("-diff:check", clusters=False),
-    "go tool: cover": _checker("-o=artifact", clusters=False),
+    "go tool: cover": _checker("-o=", clusters=False),
     "gofmt, goimports, gofumpt, shfmt": Program("reads", "-w|--write:fixes -r= -i=", "fixed"),
     "golangci-lint: run": _checker("--fix:fixes"),
     "golangci-lint: fmt": FIXER,
@@ -141,7 +143,20 @@ _OTHERS = {
 ROWS = _PYTHON | _NODE | _RUST | _GOLANG | _OTHERS
 
 CHECKING_TASKS = frozenset(
-    {"test", "tests", "check", "checks", "lint", "build", "all", "compile", "typecheck", "type", "types", "tsc"}
+    {
+        "test",
+        "tests",
+        "check",
+        "checks",
+        "lint",
+        "build",
+        "all",
+        "compile",
+        "typecheck",
+        "type",
+        "types",
+        "tsc",
+    }
     | {"verify", "validate", "vet", "coverage", "cov", "bench", "ci", "unit", "e2e", "spec", "assemble"}
     | {"package", "mypy", "pytest", "jest", "vitest", "eslint", "clippy", "py"}
 )

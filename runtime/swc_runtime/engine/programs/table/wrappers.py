@@ -86,6 +86,17 @@ PYTHON_MODULES = frozenset(
 )
 """`python -m NAME` is the program of that name."""
 
-TOOL_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin")
+TOOL_FOLDERS = (
+    "/bin",
+    "/sbin",
+    "/usr/bin",
+    "/usr/sbin",
+    "/usr/local/bin",
+    "/opt/homebrew/bin",
+    "/usr/local/go/bin",
+    "~/.cargo/bin",
+    "~/.local/bin",
+    "~/go/bin",
+)
 PROJECT_TOOL_FOLDERS = (".venv/bin", "venv/bin", "env/bin", ".venv/Scripts", "node_modules/.bin")
 """A program in one of these folders is taken to be what its name says."""

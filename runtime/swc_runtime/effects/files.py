@@ -1,0 +1,128 @@
+"""The effects of reading and changing files, whichever tool or command does it."""
+
+import os
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from swc_runtime.effects.lines import changed_lines, text_of
+from swc_runtime.effects.paths import Paths, is_device, is_within
+from swc_runtime.engine.effects import Change, Effect, Listing, Reading, Search, Site, Variable
+from swc_runtime.engine.programs.usage import Walk
+
+How: TypeAlias = Literal["edit", "write", "redirect"]
+
+
+class Files:
+    """Gathers the effects of one call. Every path that it is given is absolute."""
+
+    def __init__(self, site: Site) -> None:
+        self.paths = Paths(site)
+        self.parts: dict[Effect, None] = {}
+        self.written: dict[str, str | None] = {}
+        """The text that the call has put in a file so far, or None where that is unknown."""
+        self.folders: set[str] = set()
+        """The folders that the call has made so far."""
+
+    def add(self, part: Effect) -> None:
+        self.parts[part] = None
+
+    def text(self, path: str) -> str | None:
+        """Return what the file would hold at this point of the call."""
+        real = self.paths.real(path)
+        return self.written[real] if real in self.written else text_of(real)
+
+    def read(self, path: str, portion: str | None = None) -> None:
+        """Note a read. Reads of an unchanged file repeat each other if they name the same `portion`."""
+        if is_device(path):
+            return
+        name, link = self.paths.locate(path)
+        if is_within(name, "/proc") and name.endswith("/environ"):
+            self.add(Variable(None))
+        version = ""
+        if portion is not None and os.path.isfile(path):
+            status = os.stat(path)
+            version = f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{portion}"
+        self.add(Reading(name, version, os.path.isdir(path), link))
+
+    def list_names(self, path: str) -> None:
+        name, link = self.paths.locate(path)
+        self.add(Reading(name, names_only=True, link=link))
+
+    def search(self, walk: Walk, portion: str | None = None) -> None:
+        real = self.paths.real(walk.path)
+        if not os.path.isdir(real):
+            self.read(walk.path, portion)
+            return
+        if real == "/" or (is_within(real, "/proc") and not is_within(real, "/proc/sys")):
+            self.add(Variable(None))
+        self.add(Search(self.paths.name(real), self.listing(walk)))
+
+    def listing(self, walk: Walk, *, follow: bool = True) -> Listing:
+        """Return a function that yields the walk's files, named as rules name them."""
+
+        def names() -> Iterator[str]:
+            from swc_runtime.effects.walking import files_of
+
+            for path in files_of(walk._replace(path=self.paths.real(walk.path))):
+                yield self.paths.name(path.replace(os.sep, "/"))
+                if follow and (walk.follows_links or os.path.islink(path)):
+                    yield self.paths.name(self.paths.real(path))
+
+        return names
+
+    def change(self, path: str, how: How, lines: int | None, *, follow: bool = True) -> None:
+        if not is_device(path):
+            name, link = self.paths.locate(path, follow=follow)
+            self.add(Change(name, how, lines, link=link))
+
+    def write(self, path: str, text: str | None, how: How = "write") -> None:
+        """Note that a file is given this text."""
+        if not is_device(path):
+            self.change(path, how, changed_lines(self.text(path), text))
+            self.written[self.paths.real(path)] = text
+
+    def change_under(self, walk: Walk, how: How) -> None:
+        """Note a change to each file of a walk."""
+        if os.path.isdir(walk.path):
+            self.change_folder(walk.path, how, None, self.listing(walk, follow=False))
+        else:
+            self.write(walk.path, None, how)
+
+    def change_folder(self, path: str, how: How, lines: int | None, contents: Listing = tuple) -> None:
+        name, link = self.paths.locate(path)
+        self.add(Change(name, how, lines, contents, link))
+
+    def make_folder(self, path: str) -> None:
+        if not os.path.isdir(path):
+            self.change_folder(path, "write", 0)
+            self.folders.add(self.paths.real(path))
+
+    def delete(self, path: str, *, moved: bool = False) -> None:
+        """Note that a file or a whole folder goes. The lines of one that is `moved` are not lost."""
+        if os.path.islink(path):
+            self.change(path, "write", 0, follow=False)
+        elif os.path.isdir(path):
+            self.change_folder(path, "write", 0 if moved else None, self.listing(Walk(path), follow=False))
+        else:
+            self.change(path, "write", 0 if moved else changed_lines(self.text(path), ""))
+            self.written[self.paths.real(path)] = ""
+
+    def copy(self, source: str, target: str, *, move: bool = False) -> None:
+        """Note that `target` gets what `source` holds. Under its new name it could be read, so it is read."""
+        self.search(Walk(source))
+        renamed = move and self.paths.is_inside(source) and self.paths.is_inside(target)
+        if os.path.isdir(source):
+            start, end = self.paths.name(self.paths.real(source)), self.paths.real(target)
+            names = self.listing(Walk(source), follow=False)
+
+            def copies() -> Iterator[str]:
+                return (self.paths.name(f"{end}/{name[len(start) :].lstrip('/')}") for name in names())
+
+            self.change_folder(target, "write", 0 if renamed else None, copies)
+        elif renamed and not os.path.lexists(target):
+            self.change(target, "write", 0)
+            self.written[self.paths.real(target)] = self.text(source)
+        else:
+            self.write(target, self.text(source))
+        if move:
+            self.delete(source, moved=renamed)

@@ -1,0 +1,1 @@
+"""Shell lines: parsed, expanded and followed, but never run."""

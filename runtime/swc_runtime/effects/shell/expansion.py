@@ -1,0 +1,193 @@
+"""From words as they are written to the arguments that a program gets."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from itertools import islice
+
+from swc_runtime.effects.files import Files
+from swc_runtime.effects.shell.tree import Group, Parameter, Part, ShellError, Steps, Substitution, Text, Word
+from swc_runtime.effects.shell.values import BREAK, TAME, WILD, Value, any_of, joined
+from swc_runtime.engine.effects import Variable
+from swc_runtime.engine.programs.usage import UNKNOWN
+
+MAX_MATCHES = 20_000
+MAX_LENGTH = 2_000_000
+
+_PROTECTED = str.maketrans({mark: "\\" + mark for mark in "\\*?[]{},~ \t\n"})
+_EXPOSED = str.maketrans({mark: "\\" + mark for mark in "\\{},~"} | dict.fromkeys(" \t\n", BREAK))
+_EMPTY = "\udffe"  # Keeps a quoted empty word from vanishing.
+_COMPUTED = ("_", "BASH_REMATCH", "BASH_COMMAND", "BASH_EXECUTION_STRING", "OPTARG", "REPLY", "DIRSTACK")
+
+
+class Expander:
+    """Expands the words of one command. `sources` gathers the values that went into them."""
+
+    def __init__(
+        self, files: Files, folder: str, variables: Mapping[str, Value], run: Callable[[Steps, str], Value]
+    ) -> None:
+        self.files, self.folder, self.variables, self.run = files, folder, variables, run
+        self.sources: list[Value] = []
+        self.assigned: dict[str, Value] = {}
+
+    def fields(self, word: Word) -> list[str]:
+        """Expand a word fully: braces, `~`, parameters, substitutions, splitting and globs."""
+        first = word[0]
+        if (
+            len(word) == 1
+            and isinstance(first, Text)
+            and (first.quoted or not set(first.text) & set("*?[{~"))
+        ):
+            return [first.text]
+        text = "".join(map(self._marked, word))
+        words = [text]
+        if "{" in text:
+            from swc_runtime.effects.shell.braces import expand_braces
+
+            words = expand_braces(text)
+        pieces = [piece for each in words for piece in each.split(BREAK) if piece]
+        return [path for piece in pieces for path in self._paths(self._home(piece).replace(_EMPTY, ""))]
+
+    def whole(self, word: Word) -> Value:
+        """Expand a word without splitting it, as for an assignment or a here-document."""
+        values = [self._value(part) for part in word]
+        text = "".join(value.text for value in values)
+        if word and isinstance(word[0], Text) and not word[0].quoted and "~" in word[0].text:
+            name, equals, rest = text.partition("=")
+            text = name + equals + self._home(rest) if equals else self._home(text)
+        return _bounded(joined(text, values))
+
+    def _marked(self, part: Part) -> str:
+        """Return a part's text with a backslash before each character that is to be taken literally."""
+        if isinstance(part, Text) and not part.quoted:
+            return part.text
+        text = self._value(part).text
+        if isinstance(part, Group) or part.quoted:
+            return text.translate(_PROTECTED) or (
+                "" if isinstance(part, Parameter) and part.name == "@" else _EMPTY
+            )
+        if "IFS" in self.variables:
+            self.sources.append(WILD)
+            return UNKNOWN
+        return text.translate(_EXPOSED)
+
+    def _value(self, part: Part) -> Value:
+        if isinstance(part, Text):
+            return Value(part.text)
+        if isinstance(part, Parameter):
+            value = self._parameter(part)
+        elif isinstance(part, Substitution):
+            output = self.run(part.steps, part.opener)
+            value = (
+                output._replace(text=output.text.rstrip("\n")) if part.opener == "$" else Value("/dev/fd/63")
+            )
+        elif part.arithmetic:
+            self._arithmetic(part.words[0])
+            value = TAME
+        else:
+            start = len(self.sources)
+            items = [field for word in part.words for field in self.fields(word)]
+            value = joined(BREAK.join(items), self.sources[start:])
+        self.sources.append(value)
+        return _bounded(value)
+
+    def _arithmetic(self, word: Word) -> None:
+        if word:
+            self.arithmetic(self.whole(word).text)
+
+    def arithmetic(self, text: str) -> None:
+        """Note the variables that arithmetic names, whose values Bash evaluates in turn."""
+        refuse_hidden_commands(text)
+        for name, assigns in re.findall(r"([A-Za-z_]\w*)\s*(\+\+|--|[-+*/%]?=(?!=))?", text):
+            self.files.add(Variable(name))
+            if assigns:
+                self.assigned[name] = TAME
+
+    def _lookup(self, name: str) -> Value:
+        if name in self.assigned or name in self.variables:
+            return self.assigned.get(name) or self.variables[name]
+        site = self.files.paths.site
+        usual = {"PWD": self.folder, "HOME": site.home, "TMPDIR": "".join(site.scratch[:1])}
+        if name in usual:
+            return Value(usual[name])
+        return WILD if name in _COMPUTED or name.isdecimal() or name == "@" else TAME
+
+    def _parameter(self, parameter: Parameter) -> Value:
+        name, operator = "@" if parameter.name == "*" else parameter.name, parameter.operator
+        every = parameter.subscript in ((Text("@", True),), (Text("*", True),))
+        if operator == "!" and not every:
+            self.files.add(Variable(None))
+        elif name.isidentifier():
+            self.files.add(Variable(name))
+        self._arithmetic(() if every else parameter.subscript)
+        value, operand = self._lookup(name), self.whole(parameter.operand)
+        if BREAK in value.text and not every and name != "@":
+            value = any_of(*(value._replace(text=item) for item in value.text.split(BREAK)))
+        if operator == ":":
+            self.arithmetic(operand.text)
+        result = _operate(operator, value, operand)
+        if operator.endswith("="):
+            self.assigned[name] = result
+        return result
+
+    def _home(self, text: str) -> str:
+        if not text.startswith("~"):
+            return text
+        user, slash, rest = text.partition("/")
+        named = {"~": "HOME", "~+": "PWD", "~-": "OLDPWD"}.get(user)
+        return (self._lookup(named).text if named else os.path.expanduser(user)) + slash + rest
+
+    def _paths(self, marked: str) -> list[str]:
+        """Return the paths that a glob matches, or else the word itself."""
+        plain = re.sub(r"\\(.)", r"\1", marked, flags=re.DOTALL) if "\\" in marked else marked
+        bare = re.sub(r"\\.", "", marked, flags=re.DOTALL) if "\\" in marked else marked
+        if not ("*" in bare or "?" in bare or ("[" in bare and "]" in bare)):
+            return [plain]
+        if UNKNOWN not in marked + self.folder:
+            import glob
+
+            pattern = re.sub(r"\[[^\]]*\[:\w+:\][^\]]*\]", "?", marked).replace("[^", "[!")
+            pattern = re.sub(r"\\(.)", lambda found: glob.escape(found[1]), pattern, flags=re.DOTALL)
+            paths = sorted(islice(glob.iglob(pattern, root_dir=self.folder, recursive=True), MAX_MATCHES + 1))
+            if len(paths) <= MAX_MATCHES:
+                return paths or [plain]
+        self.sources.append(TAME)
+        return [re.sub(r"[*?]+|\[.*?\]", UNKNOWN, plain)]
+
+
+def _operate(operator: str, value: Value, operand: Value) -> Value:
+    """Apply the operator of `${name...}`."""
+    known = UNKNOWN not in value.text
+    if operator in ("", "?", ":?"):
+        return value
+    if operator == "length":
+        return TAME
+    if operator in ("-", "=", ":-", ":="):
+        return (value if value.text or operator[0] != ":" else operand) if known else any_of(value, operand)
+    if operator in ("+", ":+"):
+        return any_of(Value(""), operand)
+    if operator[0] in "#%" and known and UNKNOWN not in operand.text and len(value.text) < 4096:
+        return Value(_trim(operator, value.text, operand.text))
+    return Value(wild=value.wild) if operator[0] == "%" else WILD
+
+
+def _trim(operator: str, text: str, pattern: str) -> str:
+    from fnmatch import fnmatchcase
+
+    cuts = range(len(text) + 1)
+    for cut in cuts if operator in ("#", "%%") else reversed(cuts):
+        if fnmatchcase(text[:cut] if operator[0] == "#" else text[cut:], pattern):
+            return text[cut:] if operator[0] == "#" else text[:cut]
+    return text
+
+
+def _bounded(value: Value) -> Value:
+    if len(value.text) > MAX_LENGTH:
+        raise ShellError(f"a word grows longer than {MAX_LENGTH:,} characters")
+    return value
+
+
+def refuse_hidden_commands(text: str) -> None:
+    """Refuse text such as `a[$(command)]`, which Bash runs wherever it is taken for a number or a name."""
+    if "[" in text and re.search(r"\w\[[^\]]{0,200}(?:\$\(|`)", text):
+        raise ShellError("it hides a command in an array subscript")

@@ -1,0 +1,74 @@
+"""What is known of a text that a shell line computes, and of the shell as it goes through the line."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from swc_runtime.effects.shell.tree import ShellError
+from swc_runtime.engine.programs.usage import UNKNOWN, Walk
+
+MAX_FOLDERS = 16
+
+BREAK = "\udfff"
+"""Parts the items of an array inside one text. No valid text holds it."""
+
+
+class Value(NamedTuple):
+    """A text, with UNKNOWN for each part that cannot be told beforehand.
+
+    Those parts are `wild` if the line could make them anything, a flag included. If they are the names of
+    files, `walks` covers those files.
+    """
+
+    text: str = UNKNOWN
+    wild: bool = False
+    walks: tuple[Walk, ...] = ()
+
+
+NOTHING = Value("")
+TAME = Value()
+WILD = Value(wild=True)
+
+
+def joined(text: str, sources: Iterable[Value]) -> Value:
+    """Return `text` as a value whose unknown parts come from `sources`."""
+    unknown = [source for source in sources if UNKNOWN in source.text]
+    named = all(source.walks for source in unknown)
+    walks = dict.fromkeys(walk for source in unknown for walk in source.walks) if named else ()
+    return Value(text, any(source.wild for source in unknown), tuple(walks))
+
+
+def any_of(*values: Value) -> Value:
+    """Return a value that covers each of these."""
+    if len(set(values)) == 1:
+        return values[0]
+    present = [value for value in values if value.text]
+    flagged = any(word.startswith("-") for each in present for word in each.text.replace(BREAK, " ").split())
+    blurred = [each if each.text == UNKNOWN else Value(wild=each.wild or flagged) for each in present]
+    return joined(UNKNOWN, blurred)
+
+
+class Shell(NamedTuple):
+    """The folders that the shell may be in, and the variables that the line has set."""
+
+    folders: tuple[str, ...]
+    variables: Mapping[str, Value]
+
+    def setting(self, variables: Mapping[str, Value]) -> "Shell":
+        return self._replace(variables={**self.variables, **variables})
+
+
+def either(first: Shell | None, second: Shell | None) -> Shell | None:
+    """Return a shell that covers both. None is a point that the line cannot reach."""
+    return merged(first, second) if first else second
+
+
+def merged(first: Shell, second: Shell | None) -> Shell:
+    if second is None or first == second:
+        return first
+    folders = tuple(dict.fromkeys(first.folders + second.folders))
+    if len(folders) > MAX_FOLDERS:
+        raise ShellError(f"it could be in more than {MAX_FOLDERS} folders; join each `cd` on with `&&`")
+    names = {**first.variables, **second.variables}
+    return Shell(
+        folders, {n: any_of(first.variables.get(n, TAME), second.variables.get(n, TAME)) for n in names}
+    )
