@@ -1,7 +1,7 @@
 """A condition as the canonical format can hold it: alternatives, each a list of single comparisons."""
 
-from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple, TypeAlias
 
 from swc_runtime.engine.automaton import Datum
@@ -34,7 +34,7 @@ class Alternatives(NamedTuple):
 
 
 _ALWAYS = Alternatives(((),))
-_INEXPRESSIBLE = Alternatives(((),), exact=False)
+INEXPRESSIBLE = Alternatives(((),), exact=False)
 
 
 def is_single(condition: Condition) -> bool:
@@ -79,7 +79,7 @@ class Expander:
         elif op in ("==", "!=") or (op in _OPPOSITES and datum.type in ("int", "number")):
             opposite = (Compare(name, _OPPOSITES[op], value),)
         else:
-            return _INEXPRESSIBLE
+            return INEXPRESSIBLE
         if not datum.starts_unset or (datum.kind, datum.type) == ("evidence", "bool"):
             return Alternatives((opposite,))
         return Alternatives((opposite, missing), datum.type != "any" or not holds(comparison, {name: None}))
@@ -87,7 +87,7 @@ class Expander:
 
 def every(parts: Iterable[Alternatives]) -> Alternatives:
     options, exact = _ALWAYS
-    for part in parts:
+    for part in _runs_joined(parts):
         if len(options) * len(part.options) > MOST_ALTERNATIVES:
             exact = False
             continue
@@ -97,33 +97,46 @@ def every(parts: Iterable[Alternatives]) -> Alternatives:
     return Alternatives(options, exact)
 
 
-def covers(wide: Conjunction, narrow: Conjunction) -> bool:
-    """Tell whether `narrow` has every part of `wide`, and so can only hold where that does."""
-    return set(map(repr, wide)) <= set(map(repr, narrow))
+def unshadowed(options: Sequence[Conjunction]) -> Iterator[int]:
+    """Yield the index of each option, unless it has every part of an earlier one and so adds nothing."""
+    kept: list[set[str]] = []
+    for index, option in enumerate(options):
+        parts = set(map(repr, option))
+        if not any(map(parts.issuperset, kept)):
+            kept.append(parts)
+            yield index
+
+
+def _runs_joined(parts: Iterable[Alternatives]) -> Iterator[Alternatives]:
+    """Join neighbours that offer no choice, so that a long `and` is multiplied out in one step."""
+    for lone, neighbours in groupby(parts, lambda part: len(part.options) == 1):
+        run = list(neighbours)
+        if lone:
+            joined = tuple(each for part in run for each in part.options[0])
+            yield Alternatives((joined,), all(part.exact for part in run))
+        else:
+            yield from run
 
 
 def _some(parts: list[Alternatives]) -> Alternatives:
     options = [option for part in parts for option in part.options]
     if len(options) > MOST_ALTERNATIVES:
-        return _INEXPRESSIBLE
+        return INEXPRESSIBLE
     return Alternatives(_needed(options), all(part.exact for part in parts))
 
 
 def _needed(options: Iterable[Conjunction]) -> tuple[Conjunction, ...]:
-    kept: list[Conjunction] = []
-    for option in options:
-        if not any(covers(earlier, option) for earlier in kept):
-            kept.append(option)
-    return tuple(kept)
+    listed = list(options)
+    return tuple(listed[index] for index in unshadowed(listed))
 
 
 def _can_hold(conjunction: Conjunction) -> bool:
-    """Tell whether any values meet all the parts. Each part is about one datum, so samples settle it."""
+    """Tell whether any values may meet all the parts. Each part is about one datum, so samples settle it."""
     by_name: dict[str, list[Condition]] = {}
     for part in conjunction:
         by_name.setdefault(next(comparisons(part)).name, []).append(part)
     for name, parts in by_name.items():
-        if len(parts) > 1:
+        if 1 < len(parts) <= MOST_ALTERNATIVES:
             whole = Junction("and", tuple(parts))
             if not holds(whole, {}) and not any(holds(whole, {name: value}) for value in _samples(whole)):
                 return False

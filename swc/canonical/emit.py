@@ -10,6 +10,7 @@ from typing import Any
 
 from swc.canonical import exact
 from swc.canonical.exact import Object, present
+from swc.canonical.portability import takes_meta
 from swc.canonical.tool_fields import tool_fields
 from swc.canonical.transitions import Transitions, fresh_name
 from swc.resolve.program import Program
@@ -29,7 +30,7 @@ from swc_runtime.engine.loading import (
 def emit(program: Program) -> Object:
     """Return the JSON of a workflow, with its proofs, tests and callees."""
     riders = {
-        "proofs": list(map(exact.proof_json, program.proofs)),
+        "proofs": [exact.proof_json(proof, program.workflow.guards) for proof in program.proofs],
         "tests": list(map(exact.scenario_json, program.scenarios)),
         "callees": {name: emit(callee) for name, callee in program.callees.items()},
     }
@@ -44,7 +45,7 @@ def emit_workflow(flow: Workflow) -> Object:
 
 def statewright(flow: Workflow) -> Object:
     """Return the canonical fields alone. `portability.extensions` says what that loses."""
-    emitter = _Emitter(flow)
+    emitter = _Emitter(flow._replace(meta={k: v for k, v in flow.meta.items() if takes_meta(k, v)}))
     emitter.link()
     emitter.carry_extras()
     return emitter.document()

@@ -1,10 +1,11 @@
 """Parts of a workflow in the exact form that `x-swc` keys hold. The engine's loader is the inverse."""
 
+from collections.abc import Container
 from typing import Any, TypeAlias
 
 from swc.resolve.program import Action, Attempt, Given, Proof, Scenario, Send, Subject
 from swc_runtime.engine.automaton import Call, Datum, Fork, Interrupt, Line, Return, Rule, Target
-from swc_runtime.engine.conditions import Compare, Condition, Named, Not
+from swc_runtime.engine.conditions import Compare, Condition, Junction, Named, Not
 from swc_runtime.engine.loading import OPERATORS
 
 Object: TypeAlias = dict[str, Any]
@@ -65,13 +66,22 @@ def interrupt_json(interrupt: Interrupt) -> Object:
     return {"name": interrupt.name, "patterns": list(interrupt.patterns), "target": interrupt.target}
 
 
-def proof_json(proof: Proof) -> Object:
+def proof_json(proof: Proof, guards: Container[str]) -> Object:
+    """Write a proof. A guard on `approved` is not among the workflow's `guards`, and is written out."""
+
+    def standing_alone(part: Condition) -> Condition:
+        if isinstance(part, Named):
+            return part if part.name in guards else standing_alone(part.inner)
+        if isinstance(part, Junction):
+            return Junction(part.op, tuple(map(standing_alone, part.parts)))
+        return Not(standing_alone(part.inner)) if isinstance(part, Not) else part
+
     return present(
         {
             "form": proof.form,
             "subject": proof.subject and _subject_json(proof.subject),
             "after": proof.other and _subject_json(proof.other),
-            "condition": proof.condition and condition_json(proof.condition),
+            "condition": proof.condition and condition_json(standing_alone(proof.condition)),
         }
     )
 

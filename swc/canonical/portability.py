@@ -9,9 +9,16 @@ from swc.canonical.transitions import ways
 from swc_runtime.engine.automaton import Call, Fork, Line, State, Workflow
 from swc_runtime.engine.loading import FAILURES, plain_rules
 from swc_runtime.engine.tools import canonical
+from swc_runtime.engine.values import Json
 from swc_runtime.engine.wording import condition_text, rule_text, type_text
 
 _STATES_NAMED = 5
+_META_TYPES = {
+    **dict.fromkeys(("task_type", "default_model", "approval_mode"), str),
+    **dict.fromkeys(("requires_human_approval", "capture_output", "enabled", "debug"), bool),
+    **dict.fromkeys(("classifier_policy", "workspace", "preview", "promotion"), dict),
+    "estimated_steps": int,
+}
 
 
 class Extension(NamedTuple):
@@ -43,6 +50,13 @@ def extensions(flow: Workflow) -> list[Extension]:
     return list(dict.fromkeys(listed))
 
 
+def takes_meta(key: str, value: Json) -> bool:
+    """Tell whether Statewright would load a workflow with this entry of `meta`."""
+    if key == "danger_level":
+        return value in (None, "safe", "moderate", "dangerous")
+    return value is None or type(value) is _META_TYPES.get(key, type(value))
+
+
 def _states_text(states: list[str]) -> str:
     named = ", ".join(f"`{name}`" for name in states[:_STATES_NAMED])
     return named if len(states) <= _STATES_NAMED else f"{named} and {len(states) - _STATES_NAMED} more states"
@@ -61,6 +75,9 @@ def _of_declarations(flow: Workflow) -> Iterator[Extension]:
     for name, state in flow.states.items():
         if state.kind == "failure" and name not in FAILURES:
             yield Extension(f"`failure {name}`: Statewright counts it as a success")
+    for key, value in flow.meta.items():
+        if not takes_meta(key, value):
+            yield Extension(f"`meta {key}`: Statewright does not load a workflow with this value")
     names = [each.name for each in flow.interrupts]
     if names != sorted(names):
         yield Extension("the order of interrupts: where several match, Statewright goes by name", False)

@@ -98,8 +98,10 @@ class _Reader:
             at = self._place.at("meta", key)
             if key == "default_model" and isinstance(value, str):
                 yield routing("model", value, at)
-            elif key != "default_model" or value is not None:
+            elif key != "default_model":
                 yield tree.Meta(tree.Name(key, at.key), tree.Value(value, at.value), at.whole)
+            elif value is not None:
+                self._problems.append(Diagnostic("type-mismatch", at.value, f"`{key}` must be a string"))
 
     def _data(self) -> Iterator[tree.Statement]:
         context, declared = self._document.get("context", {}), self._own.get("data")

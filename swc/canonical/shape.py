@@ -6,8 +6,6 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, Validatio
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import PydanticCustomError, core_schema
 
-from swc_runtime.engine.loading import EXTENSION
-
 Count: TypeAlias = Annotated[int, Field(ge=0)]
 
 
@@ -233,7 +231,7 @@ class State(Open):
     env: dict[str, str] | None = _optional("Another name for env_overrides.")
     on: dict[str, Transition] = Field({}, description="Where each event leads.")
     safe_next: str | None = _optional("Where an unknown event leads.")
-    extension: StateExtension | None = Field(None, alias=EXTENSION)
+    extension: StateExtension | None = Field(None, alias="x-swc")
 
 
 DatumType: TypeAlias = Annotated[
@@ -359,7 +357,7 @@ class Workflow(Open):
     states: dict[str, State]
     guards: dict[str, Guard] = {}
     interrupts: dict[str, Interrupt] = {}
-    extension: WorkflowExtension | None = Field(None, alias=EXTENSION)
+    extension: WorkflowExtension | None = Field(None, alias="x-swc")
 
 
 class _Generator(GenerateJsonSchema):

@@ -8,12 +8,15 @@ from collections.abc import Container, Iterator, Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
-from swc.canonical.alternatives import Conjunction, Expander, covers, every, is_single
+from swc.canonical.alternatives import INEXPRESSIBLE, Conjunction, Expander, every, is_single, unshadowed
 from swc.canonical.exact import Object, condition_json, present, target_json
 from swc_runtime.engine.automaton import Call, Fork, Line, Return, State, Target, Workflow
 from swc_runtime.engine.conditions import Condition, Named
 from swc_runtime.engine.loading import RETURN
 from swc_runtime.engine.wording import condition_text
+
+_MOST_RIVALS = 16
+"""The most earlier lines that one line's guards rule out. Past it, the work would grow too fast."""
 
 
 class Way(NamedTuple):
@@ -46,10 +49,16 @@ def ways_alone(lines: tuple[Line, ...], index: int, expander: Expander) -> list[
     rivals = [
         earlier
         for earlier in lines[:index]
-        if repr(earlier.target) != repr(line.target) or (earlier.ask is not None and line.ask is None)
+        if earlier.target != line.target
+        or not isinstance(line.target, str)
+        or (earlier.ask is not None and line.ask is None)
     ]
     own = expander.expand(line.condition)
-    whole = every([own, *(expander.expand(rival.condition, negated=True) for rival in rivals)])
+    if len(rivals) > _MOST_RIVALS:
+        whole = every([own, INEXPRESSIBLE])
+    else:
+        clashing = (each for each in rivals if every([own, expander.expand(each.condition)]).options)
+        whole = every([own, *(expander.expand(each.condition, negated=True) for each in clashing)])
     # Where guards cannot say that no asking line comes first, this one asks too.
     asks = [each.ask for each in (line, *(() if whole.exact else rivals)) if each.ask is not None]
     return [Way(line.target, option, next(iter(asks), None)) for option in whole.options]
@@ -93,9 +102,7 @@ class Transitions:
         return self._transition(state, event, [way])
 
     def _transition(self, state: State, event: str, group: list[Way]) -> Any:
-        live = [
-            way for i, way in enumerate(group) if not any(covers(x.guards, way.guards) for x in group[:i])
-        ]
+        live = [group[index] for index in unshadowed([way.guards for way in group])]
         if len(live) > 1:
             return [self._entry(state, event, way) for way in live]
         target, guards, ask = live[0]

@@ -54,15 +54,20 @@ def _of_events(
     for event in own.get("on", ()):
         if event not in state.events or _differ(written[event], expected[event]):
             yield ("on", event), ("on", event)
-    for event in own.get("stand_ins", ()):
-        links = (transitions.link(state, source, way) for source, _, way in transitions.links(state))
-        allowed = [expected[event]] if event in expected else links
-        if event in written and all(_differ(written[event], each) for each in allowed):
+    stand_ins = [event for event in own.get("stand_ins", ()) if event in written]
+    possible = transitions.links(state) if stand_ins else ()
+    links = {_text(transitions.link(state, event, way)) for event, _, way in possible}
+    for event in stand_ins:
+        if _text(written[event]) not in ({_text(expected[event])} if event in expected else links):
             yield ("on", event), ("stand_ins",)
 
 
 def _differ(written: Any, expected: Any) -> bool:
-    return json.dumps(written, sort_keys=True) != json.dumps(expected, sort_keys=True)
+    return _text(written) != _text(expected)
+
+
+def _text(value: Any) -> str:
+    return json.dumps(value, sort_keys=True)
 
 
 def _disagreement(holder: Place, path: tuple[str, ...], twin: Place, state: str | None = None) -> Diagnostic:

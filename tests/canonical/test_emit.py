@@ -128,6 +128,7 @@ def test_the_lists_admit_no_call_that_needs_a_yes(rules, fields):
         ("ask Write", "", "ask Write"),
         ("hide AWS_*", "", "hide AWS_*"),
         ("limit 2 rereads", "", "rereads"),
+        ("", 'meta danger_level = "high"', "danger_level"),
         ("", "failure abandoned", "abandoned"),
         ('on GO -> done if not x contains "a"', "", "contains"),
         ("on GO -> done if x or y ask", "", "`ask`"),

@@ -15,7 +15,9 @@ state a {
   on GO -> call review with {"depth": 2} then done
 }
 final done
+guard signed = approved
 prove never Changing
+prove always signed or not signed
 test "it is reviewed" {
   send GO
   send OK -> done
