@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from swc.graph.ranking import rank
-from swc.graph.rows import Slot, arrange
+from swc.graph.rows import Slot, arrange, straighten
 
 Size: TypeAlias = tuple[float, float]
 Point: TypeAlias = tuple[float, float]
@@ -72,6 +72,7 @@ def lay_out(nodes: Mapping[str, Size], links: Sequence[Link]) -> Layout:
     chains = [_chain(slots[link.source], slots[link.target], link.label) for link in links]
     everything = [*slots.values(), *(slot for chain in chains for slot in chain if not slot.is_node)]
     rows = arrange(everything)
+    straighten(rows, [chain[1:-1] for chain in chains])
 
     shift = MARGIN - min(slot.x - slot.width / 2 for slot in everything)
     bands, top = [], float(MARGIN)
@@ -102,15 +103,18 @@ def _chain(source: Slot, target: Slot, label: Size) -> list[Slot]:
 
 
 def _ports(chains: list[list[Slot]]) -> dict[tuple[int, int], float]:
-    """Spread the arrows on each side of a node, in the order of where they come from."""
+    """Spread the arrows on each side of a node, each as near to where it leads as its share allows."""
     sides: dict[tuple[Slot, bool], list[tuple[float, int, int]]] = defaultdict(list)
     for index, chain in enumerate(chains):
         for end, neighbour in ((0, chain[1]), (-1, chain[-2])):
             sides[chain[end], neighbour.row > chain[end].row].append((neighbour.x, index, -end))
     ports = {}
     for (node, _), ends in sides.items():
-        for place, (_, index, end) in enumerate(sorted(ends), 1):
-            ports[index, -end] = node.x + node.width * (place / (len(ends) + 1) - 0.5)
+        share = node.width * 0.7 / len(ends)
+        for place, (towards, index, end) in enumerate(sorted(ends)):
+            middle = node.x + (place + 0.5 - len(ends) / 2) * share
+            play = max(share / 2 - 8, 0)
+            ports[index, -end] = min(max(towards, middle - play), middle + play)
     return ports
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_right, insort
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from math import inf
 
 _EFFORT = 400_000
 """Slots times sweeps. Small graphs get all the sweeps that help, and huge ones a few."""
@@ -35,11 +36,37 @@ def arrange(slots: Sequence[Slot]) -> list[list[Slot]]:
     return rows
 
 
+def straighten(rows: list[list[Slot]], chains: Sequence[Sequence[Slot]]) -> None:
+    """Line up each stretch of a chain that has the room, without moving anything else."""
+    left = {b: a for row in rows for a, b in pairwise(row)}
+    right = {a: b for b, a in left.items()}
+    for chain in sorted(chains, key=len, reverse=True):
+        stretches: list[tuple[list[Slot], float, float]] = []
+        for slot in chain:
+            low = left[slot].x + _distance(left[slot], slot) if slot in left else -inf
+            high = right[slot].x - _distance(slot, right[slot]) if slot in right else inf
+            members: list[Slot] = []
+            if stretches and max(low, stretches[-1][1]) <= min(high, stretches[-1][2]):
+                members, lowest, highest = stretches.pop()
+                low, high = max(low, lowest), min(high, highest)
+            members.append(slot)
+            stretches.append((members, low, high))
+        for members, low, high in stretches:
+            x = min(max(sum(slot.x for slot in members) / len(members), low), high)
+            for slot in members:
+                slot.x = x
+
+
+def _distance(left: Slot, right: Slot) -> float:
+    """Give the least distance between the middles of two neighbours."""
+    return (left.width + right.width) / 2 + (28 if left.is_node and right.is_node else 16)
+
+
 def _untangle(rows: list[list[Slot]], sweeps: int) -> list[list[Slot]]:
     """Sort each row by where its neighbours are, downwards and upwards in turn, and keep the best."""
     for row in rows:
         _number(row)
-    best, fewest = rows, float("inf")
+    best, fewest = rows, inf
     for sweep in range(sweeps):
         upwards = sweep % 2 == 1
         for row in rows[:: -1 if upwards else 1]:
@@ -90,8 +117,7 @@ def _wish(slot: Slot) -> tuple[float, float]:
 
 def _place(row: list[Slot], wishes: list[tuple[float, float]]) -> None:
     """Put the slots as near their wishes as their order and widths allow, by pooling those that collide."""
-    gaps = ((a.width + b.width) / 2 + (28 if a.is_node and b.is_node else 16) for a, b in pairwise(row))
-    offsets = list(accumulate(gaps, initial=0.0))
+    offsets = list(accumulate(map(_distance, row, row[1:]), initial=0.0))
     pools: list[tuple[float, float, int]] = []
     for (wish, weight), offset in zip(wishes, offsets, strict=False):
         pool = (wish - offset, weight, 1)

@@ -15,7 +15,10 @@ class Commas(NamedTuple):
 
 
 class Bracketed(NamedTuple):
-    """A list that goes one item a line if it is too long. A `joint` is `and` or `or`, in place of commas."""
+    """A list that opens out if it is too long: plain values fill its lines, and others take one each.
+
+    A `joint` is `and` or `or`, in place of commas.
+    """
 
     opening: str
     items: list["Phrase"]
@@ -88,20 +91,23 @@ def _fill(items: list[Phrase], lines: list[str], indent: str) -> None:
     for index, item in enumerate(items):
         if index:
             lines[-1] += ","
-            if not _fits(lines[-1] + " ", item) and (_fits(indent, item) or len(lines[-1]) > WIDTH // 2):
-                lines.append(indent)
-            else:
+            if _fits(lines[-1] + " ", item):
                 lines[-1] += " "
+            else:
+                lines.append(indent)
         _write(item, lines)
 
 
 def _break(phrase: Bracketed, lines: list[str], indent: str) -> None:
     lines[-1] += phrase.opening
-    for index, item in enumerate(phrase.items):
-        if index and not phrase.joint:
-            lines[-1] += ","
-        lines.append(indent + INDENT + (f"{phrase.joint} " if index and phrase.joint else ""))
-        _write(item, lines)
+    if not phrase.joint and all(isinstance(item, str) for item in phrase.items):
+        lines.append(indent + INDENT)
+        _fill(phrase.items, lines, indent + INDENT)
+    else:
+        for index, item in enumerate(phrase.items):
+            lines[-1] += "," if index and not phrase.joint else ""
+            lines.append(indent + INDENT + (f"{phrase.joint} " if index and phrase.joint else ""))
+            _write(item, lines)
     lines.append(indent + phrase.closing)
 
 
