@@ -11,8 +11,8 @@ from swc_runtime.engine.automaton import Rule, State, Workflow
 from swc_runtime.engine.decision import Decision, decide
 from swc_runtime.engine.effects import Change, Effect, Effects, Reading, ToolCall
 from swc_runtime.engine.hypothetical import imagine
-from swc_runtime.engine.tools import canonical
 from swc_runtime.engine.situation import Worker, workers
+from swc_runtime.engine.tools import canonical
 from swc_runtime.engine.usage import Usage
 from swc_runtime.engine.values import Json
 from swc_runtime.engine.wording import rule_text
@@ -101,7 +101,7 @@ class _Run:
             self._hold(action, event, answered)
 
     def _hold(self, action: Send, event: step.Event, answered: bool) -> None:
-        """Wait for a person. The line may name where the run waits or, before an answer, where a yes leads."""
+        """Wait for a person. The line names where the run waits or, before an answer, where a yes leads."""
         self.held_event = event
         names = self._places()
         after = step.send(self.flow, self.situation, event._replace(approved=True))

@@ -39,7 +39,7 @@ final completed
 failure failed
 
 prove green requires not tests_pass
-prove Edit("src/main.py") only after red
+prove refactoring requires tests_pass
 prove completed requires tests_pass
 prove terminates
 

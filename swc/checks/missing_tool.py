@@ -5,7 +5,8 @@ met, a limit on lines or files where nothing can edit, and instructions that pla
 Allow the tool, or move the work to a state that has it.
 
 Instructions are read only where they are English imperatives about the present state. Prohibitions,
-conditions, questions and plans order nothing. If swc misreads one, put `# swc: ignore[missing-tool]` above it.
+conditions, questions and plans order nothing. If swc misreads a line, put `# swc: ignore[missing-tool]`
+above it.
 
 ```sw error
 workflow tidy
@@ -157,7 +158,7 @@ def _diagnostic(
 
 
 def _insertion(spans: StateSpans, line: str) -> tuple[Fix, ...]:
-    """Put `line` above the first way out that is written in the state's own block, or else its instructions."""
+    """Put `line` above the first way out in the state's own block, or else above its instructions."""
     exits = [each.whole for each in spans.lines.values() if each.whole not in spans.inherited]
     own = exits or [span for _, span in spans.instructions if span not in spans.inherited]
     if not own:

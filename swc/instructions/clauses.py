@@ -9,77 +9,30 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from swc.instructions import words
+from swc.instructions import cues, words
 from swc.instructions.sentences import Sentence, Token, sentences, tokens_of
 
-_STAGE = r"(?:state|phase|stage|step|session|turn|round|run)s?"
-_NOT_NOW = re.compile(
-    rf"""\b(?:(?<!for\ )later|eventually|ultimately|overall|someday|tomorrow|afterwards\ there|not\ (?:yet|now|here)
-    | (?:next|following|subsequent|future|another|other|previous|earlier|last|different)\ (?:\w+\ )?
-      (?:state|phase|stage|session)s?
-    | (?:in|during|at|for)\ (?:the|a)\ (?:next|following|subsequent|future)\ {_STAGE}
-    | (?:in|during|reach|enter)\ (?:the\ )?(?!this|current|same)\w+\ (?:state|phase|stage)
-    | (?:after|leave|leaving|left)\ this\ {_STAGE}
-    | (?:once|after|when|until|upon|on|with|pending)\ (?:\S+\ ){{0,5}}
-      (?:approv\w+|sign-off|signs?\ off|signed\ off|permission|go-ahead|told|asked|agrees?|accepted|confirms|allowed
-      |unlocked|granted|available|transition\w*)
-    | optional(?:ly)?|hypothetical\w*|mentally|on\ paper|in\ (?:theory|principle|prose|words|pseudocode)
-    | (?:in|into|as|to)\ (?:your|the|a|plain)\ (?:\w+\ )?(?:reply|response|answer|message|chat|head|mind)(?!\ \w+er)
-    | as\ (?:plain\ )?(?:text|prose|pseudocode)|code\ block
-    | without\ (?:actually\ )?(?:editing|applying|saving|writing|(?:touching|modifying|changing)\ (?:any\ )?files?)
-    )\b""",
-    re.VERBOSE,
-)
-_OBLIGATION = re.compile(
-    r"""(?:(?:you|the\ agent)\ (?:\w+ly\ |now\ |also\ |then\ |still\ )?
-      (?:must|should|shall|need\ to|needs\ to|have\ to|are\ to|are\ (?:required|expected)\ to)
-    | (?:your|the)\ (?:only\ |first\ |next\ )?(?:job|task)\ (?:here\ |now\ |in\ this\ \w+\ )?is\ to
-    | (?:make|be)\ sure\ (?:to|you|that\ you)|ensure\ (?:that\ )?you|remember\ to|(?:don't|do\ not|never)\ forget\ to
-    | i\ (?:need|want)\ you\ to|(?:it's\ |it\ is\ )?time\ to|go\ ahead|let's|(?:try|attempt|proceed)\ to
-    )(?:\ |$)""",
-    re.VERBOSE,
-)
-_NO_EDITS = re.compile(
-    r"""\bread-only\ (?:state|phase|stage|step)|\b(?:this\ \w+\ is|stay|you\ are)\ read-only|\bno\ (?:edits|editing)
-    \ (?:[.,!]|yet|here)|\b(?:not|don't|never)\ (?:edit|modify|change|touch|write|implement)
-    \ (?:any\ |the\ )?(?:anything\ |files?\ |code\ |it\ )?(?:[.!]|yet|here|now|in\ this)""",
-    re.VERBOSE,
-)
-_FOR_NOW = re.compile(r"(?:but )?(?:for now|right now|for the moment|at this (?:point|stage))\b")
-_STOPS = words.among("; : - -- \u2013 \u2014 . !")
-_JOINTS = _STOPS | words.among(", and then but or so + & && -> => \u2192 = |")
-_CONDITION = re.compile(
-    r"""\b(?:if|unless|whenever|otherwise|either|e\.g|in\ case|for\ (?:example|instance)|^else|^should
-    | (?:as|when|where)\ (?:needed|necessary|required|appropriate|possible))\b
-    | ^(?:on|upon|when)\b.{0,60}\b(?:fail|error|red\b)""",
-    re.VERBOSE,
-)
-_OPENERS = words.PREPOSITIONS | words.among("once after before when while based starting given")
-_NOT_FOR_NOW_OR_YOU = words.NEGATIONS.union(words.SPEAKING - {"note", "state", "plan"}) | words.among("""if unless
-    when whenever otherwise will would may can could might example examples e.g option options alternatives
-    choices done completed already previously history background context scope out don'ts donts disabled blocked
-    unavailable human humans user users reviewer reviewers maintainer maintainers operator ci they future next
-    upcoming afterwards after follow-up follow-ups roadmap goal objective title subject says said reads wrote
-    template format sample bad wrong anti-patterns mistakes pitfalls proposed suggested possible failure failed
-    success issue ticket request original resist skip defer postpone off-limits restrictions plan workflow""")
-_ANNOUNCING = words.among("following steps order must should these this to checklist instructions tasks")
 _GERUNDS = {
     stem + "ing": verb for verb in words.VERBS for stem in (verb, verb.removesuffix("e"), verb + verb[-1])
 }
 
 
 class Clause(NamedTuple):
-    """An imperative, from `start` to `end` of the text. `leads` tells that no other comes before it."""
+    """An imperative, from `start` to `end` of the text.
+
+    `leads` tells that no other comes before it, and `earlier` is what "it" or "them" can refer to.
+    """
 
     verb: str
     rest: list[Token]
     start: int
     end: int
     leads: bool
+    earlier: list[Token]
 
 
 class Reading(NamedTuple):
-    """`forbids_edits` tells that the text rules out all editing, so "fix it" names the aim of the whole job."""
+    """With `forbids_edits`, the text rules out all editing, so "fix it" names the aim of the whole job."""
 
     clauses: list[Clause]
     forbids_edits: bool
@@ -97,8 +50,8 @@ def read(text: str, elsewhere: Collection[str]) -> Reading:
     judged: dict[int, bool] = {}
     for sentence in sentences(text):
         said = _said(sentence.tokens)
-        forbids_edits = forbids_edits or bool(_NO_EDITS.search(f"{said} ."))
-        if _FOR_NOW.match(said):
+        forbids_edits = forbids_edits or bool(cues.NO_EDITS.search(f"{said} ."))
+        if cues.FOR_NOW.match(said):
             clauses.clear()
         for lead in sentence.under:
             if lead[0].start not in judged:
@@ -122,7 +75,7 @@ def _said(tokens: list[Token]) -> str:
 
 def _is_direct(sentence: Sentence, said: str) -> bool:
     """Tell whether this is English, no question, and about the present state."""
-    if sentence.tokens[-1].word == "?" or _NOT_NOW.search(said):
+    if sentence.tokens[-1].word == "?" or cues.NOT_NOW.search(said):
         return False
     return not any(
         token.word in words.OTHER_LANGUAGES
@@ -134,17 +87,18 @@ def _is_direct(sentence: Sentence, said: str) -> bool:
 def _introduces_orders(lead: list[Token], elsewhere: Collection[str]) -> bool:
     """Tell whether what stands under this heading, label or lead-in is still for the agent to do now."""
     said = [token.word for token in lead if token.kind != "mark"]
-    if _NOT_NOW.search(_said(lead)) or any(token.text in elsewhere for token in lead):
+    if cues.NOT_NOW.search(_said(lead)) or any(token.text in elsewhere for token in lead):
         return False
-    if _NOT_FOR_NOW_OR_YOU.intersection(said) or words.OTHER_LANGUAGES.intersection(said):
+    if cues.NOT_FOR_NOW_OR_YOU.intersection(said) or words.OTHER_LANGUAGES.intersection(said):
         return False
-    return len(said) <= 3 or said[-1] in _ANNOUNCING or said[0] in words.EDITING | {"do", "follow", "make"}
+    said = [word for word in said if not word.isdigit()]
+    return len(said) <= 2 or cues.ANNOUNCING.issuperset(said) or said[0] in words.EDITING
 
 
 def _parts(tokens: list[Token]) -> list[_Part]:
     parts, joints = [], {"."}
     for token in tokens:
-        if token.word in _JOINTS:
+        if token.word in cues.JOINTS:
             joints.add(token.word)
             continue
         if joints:
@@ -158,7 +112,8 @@ def _imperatives(parts: list[_Part], elsewhere: Collection[str]) -> Iterator[Cla
     # "fresh": an imperative may start. "chain": one has. "loose": a bare `and` may continue a clause inside
     # it. "statement": only `so` or a stop starts one. "silent": only a stop does.
     mood = "fresh"
-    for part, after in pairwise([*parts, _Part(frozenset("."), [])]):
+    edge = _Part(frozenset("."), [])
+    for before, part, after in zip([edge, *parts], parts, [*parts[1:], edge], strict=False):
         tokens = _without_preamble(part.tokens)
         said = [token.word for token in tokens]
         if (
@@ -172,7 +127,7 @@ def _imperatives(parts: list[_Part], elsewhere: Collection[str]) -> Iterator[Cla
             continue
         imperative = _is_imperative(tokens)
         if ":" in after.joints and not (imperative and said[0] in words.RUNNING | words.USING):
-            if not _introduces_orders(part.tokens, elsewhere) and not _states_a_fault(said):
+            if not _introduces_orders(part.tokens, elsewhere) and not cues.LEADS_ON.fullmatch(" ".join(said)):
                 return
             if len(tokens) == 1:
                 continue
@@ -180,28 +135,38 @@ def _imperatives(parts: list[_Part], elsewhere: Collection[str]) -> Iterator[Cla
             mood = _mood_of_other(mood, tokens, elsewhere)
             continue
         if "or" not in part.joints | after.joints and not _qualifies(after):
-            yield from _clauses(tokens, after, leads=mood == "fresh")
+            yield from _clauses(tokens, before, after, leads=mood == "fresh")
         mood = _mood_of_imperative(said)
 
 
 def _mood_after(mood: str, part: _Part) -> str:
     first = part.tokens[0].word
-    if part.joints & _STOPS:
+    if part.joints & cues.STOPS:
         return mood if mood == "silent" and ":" in part.joints else "fresh"
     if mood == "silent":
         return "fresh" if "but" in part.joints or first in ("instead", "just") else mood
     if mood == "statement":
-        return "fresh" if "so" in part.joints or _OBLIGATION.match(_said(part.tokens[:9])) else mood
+        return "fresh" if "so" in part.joints or cues.OBLIGATION.match(_said(part.tokens[:9])) else mood
     return "chain" if mood == "loose" and part.joints & {"then", ","} else mood
 
 
 def _mood_of_other(mood: str, tokens: list[Token], elsewhere: Collection[str]) -> str:
     said = [token.word for token in tokens]
-    if words.NEGATIONS.intersection(said[:3]) or any(token.text in elsewhere for token in tokens):
+    if said[:2] in (["don't", "just"], ["not", "just"], ["don't", "only"], ["not", "only"]):
+        return "fresh"
+    names_elsewhere = said[0] != "before" and any(token.text in elsewhere for token in tokens)
+    if words.NEGATIONS.intersection(said[:3]) or names_elsewhere:
         return "silent"
-    if mood == "fresh" and (said[0] in _OPENERS or said[0] in _GERUNDS) and not words.FINITE & {*said[1:2]}:
-        speaks = any(word in words.SPEAKING or _GERUNDS.get(word) in words.SPEAKING for word in said)
-        return "silent" if speaks or {"plan", "proposal"} & set(said) else mood
+    if said[0] in ("once", "when", "after") and not cues.WITHIN_STATE.match(" ".join(said)):
+        return "silent"
+    if (
+        mood == "fresh"
+        and (said[0] in cues.OPENERS or said[0] in _GERUNDS)
+        and not words.FINITE & {*said[1:2]}
+    ):
+        # "In your plan, add a test" is about the plan.
+        is_text = said[0] in ("in", "for", "as", "within") and words.singular(said[-1]) in words.TEXT
+        return "silent" if is_text and said[-1] != "step" else mood
     if mood == "chain" and not words.FINITE.union(words.SUBORDINATORS).intersection(said):
         return mood
     return "statement"
@@ -226,7 +191,7 @@ def _mood_of_imperative(said: list[str]) -> str:
     return "loose" if inner or checks or {"they", "we", "how", "sure"} & set(said) else "chain"
 
 
-def _clauses(tokens: list[Token], after: _Part, *, leads: bool) -> Iterator[Clause]:
+def _clauses(tokens: list[Token], before: _Part, after: _Part, *, leads: bool) -> Iterator[Clause]:
     verb, rest = tokens[0].word, tokens[1:]
     if after.tokens and ":" in after.joints and after.tokens[0].kind == "code":
         rest = [*rest, *after.tokens]
@@ -235,37 +200,61 @@ def _clauses(tokens: list[Token], after: _Part, *, leads: bool) -> Iterator[Clau
         rest = after.tokens[1:]
     elif after.tokens and after.tokens[0].kind == "code" and rest and rest[-1].kind == "code":
         rest = [*rest, *after.tokens[:1]]
+    elif _continues_object(rest, after):
+        rest = [*rest, *after.tokens]
     end = (rest or tokens)[-1].end
-    yield Clause(verb, rest, tokens[0].start, end, leads)
+    yield Clause(verb, rest, tokens[0].start, end, leads, before.tokens)
     if verb in words.SPEAKING | words.SUPPOSING:
         return
     for index, (token, following) in enumerate(pairwise(rest)):
         if token.word in words.SUBORDINATORS | words.NEGATIONS or token.word.endswith("ed"):
             return
         if token.word == "by" and following.word in _GERUNDS:
-            yield Clause(_GERUNDS[following.word], rest[index + 2 :], following.start, end, leads=True)
+            yield Clause(
+                _GERUNDS[following.word], rest[index + 2 :], following.start, end, True, rest[:index]
+            )
             return
+
+
+def _continues_object(rest: list[Token], after: _Part) -> bool:
+    """Tell whether the object runs on past a joint, as in "Make small, safe edits"."""
+    if not (0 < len(rest) <= 2 and after.tokens and after.joints <= {",", "and"}):
+        return False
+    last, following = rest[-1].word, after.tokens[0].word
+    is_modifier = last.isalpha() and not last.endswith("s") and last not in words.NOUNS | words.PRONOUNS
+    starts_anew = following in words.VERBS | words.DETERMINERS | words.NEGATIONS | words.FILLERS
+    return is_modifier and not starts_anew and not any(token.word in words.FINITE for token in after.tokens)
 
 
 def _without_preamble(tokens: list[Token]) -> list[Token]:
     """Drop what may stand before an imperative: "now", "you must", "be sure to"."""
     index = 0
     while index < len(tokens):
-        obligation = _OBLIGATION.match(_said(tokens[index : index + 9]))
+        obligation = cues.OBLIGATION.match(_said(tokens[index : index + 9]))
         if obligation:
             index += len(obligation[0].split())
-        elif tokens[index].word in words.FILLERS or tokens[index].kind == "aside":
+        elif (
+            tokens[index].word in words.FILLERS
+            or tokens[index].kind == "aside"
+            or _is_emphatic(tokens, index)
+        ):
             index += 1
         else:
             break
     return tokens[index:]
 
 
+def _is_emphatic(tokens: list[Token], index: int) -> bool:
+    return tokens[index].word == "do" and any(
+        each.word in words.VERBS for each in tokens[index + 1 : index + 2]
+    )
+
+
 def _is_imperative(tokens: list[Token]) -> bool:
     """Tell "Edit the file" from "Edit tools are off"."""
     first, second = tokens[0].word, tokens[1].word if len(tokens) > 1 else ""
     if first not in words.VERBS:
-        closed = (words.NEGATIONS, words.FINITE, words.SUBORDINATORS, words.DETERMINERS, _OPENERS)
+        closed = (words.NEGATIONS, words.FINITE, words.SUBORDINATORS, words.DETERMINERS, cues.OPENERS)
         is_open = first.isalpha() and not any(first in each for each in closed)
         return is_open and second == "the" and not first.endswith(("s", "ed", "ing"))
     for token in tokens[1:]:
@@ -277,13 +266,15 @@ def _is_imperative(tokens: list[Token]) -> bool:
 
 
 def _is_conditional(part: _Part) -> bool:
-    return bool(_CONDITION.search(_said(part.tokens)))
+    return bool(cues.CONDITION.search(_said(part.tokens)))
 
 
 def _qualifies(part: _Part) -> bool:
-    """Tell whether this part puts a condition on the one before, as in "Fix it, if you can"."""
+    """Tell whether this part takes back the one before, as in "Fix it, if you can" and "Edit files: no"."""
     opening = _said(_without_preamble(part.tokens)[:4])
-    return not part.joints & {"and", "then", ";", "."} and bool(_CONDITION.match(opening))
+    if cues.VETO.fullmatch(opening):
+        return True
+    return not part.joints & {"and", "then", ";", "."} and bool(cues.CONDITION.match(opening))
 
 
 def _leaves(tokens: list[Token], elsewhere: Collection[str]) -> bool:
@@ -309,17 +300,4 @@ def _leaves(tokens: list[Token], elsewhere: Collection[str]) -> bool:
         "switch",
         "enter",
         "after",
-    )
-
-
-def _states_a_fault(said: list[str]) -> bool:
-    """Tell whether this is a plain fact, as in "The build is broken: fix it"."""
-    return said[0] == "the" and said[-1] in (
-        "broken",
-        "wrong",
-        "red",
-        "failing",
-        "fails",
-        "stale",
-        "outdated",
     )

@@ -32,7 +32,7 @@ def lacking(state: State, order: Order) -> Rule | None:
     if _has_own_tool(state, order):
         return None
     if order.kind == "git":
-        return _for_command(state, order.detail)
+        return _for_git(state, order.detail)
     if order.kind == "run":
         return None if _can_run(state, order.detail) else Rule("Bash")
     if order.kind == "web":
@@ -82,6 +82,21 @@ def _for_command(state: State, line: str) -> Rule | None:
         if not any(each.startswith(start) and permits(state, "Bash", each) for each in completed):
             return Rule("Bash", (start,))
     return None
+
+
+def _for_git(state: State, command: str) -> Rule | None:
+    # With no name, these only list what exists.
+    ways = {"git branch": ("git branch x", "git switch -c x", "git checkout -b x"), "git tag": ("git tag x",)}
+    if command not in ways:
+        return _for_command(state, command)
+    listed = any(
+        way.split()[:2] == each.split()[:2] for way in ways[command] for each in _entries(state) or ()
+    )
+    return (
+        None
+        if listed or any(permits(state, "Bash", way) for way in ways[command])
+        else Rule("Bash", (command,))
+    )
 
 
 def _is_joint(word: str) -> bool:

@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     | (?P<url>https?://[^\s<>()]*[\w/])
     | (?P<aside>\([^()]{0,300}\))
     | (?P<skipped>~~[^~]{1,300}~~|e\.g\.|i\.e\.|etc\.|vs\.)
-    | (?P<mark>->|=>|\u2192|&&|(?<=\s)--?(?=\s)|[,;:!?\u2013\u2014+&=|]|\.(?![\w/]))
+    | (?P<mark>(?<=\s)\d\)|->|=>|\u2192|&&|(?<=\s)--?(?=\s)|[,;:!?\u2013\u2014+&=|]|\.(?![\w/]))
     | (?P<word>(?:--?|\.{1,2}/|[.~/])?\w(?:[\w/'\u2019-]|\.(?=\w)|(?<=[/*])\*)*)""",
     re.VERBOSE,
 )
@@ -77,6 +77,8 @@ def tokens_of(text: str, start: int = 0, end: int | None = None) -> list[Token]:
         inner = match[kind]
         if kind == "skipped":
             found.append(Token("word", inner, "e.g" if inner == "e.g." else "", *match.span()))
+        elif kind == "mark" and inner.endswith(")"):
+            found.append(Token(kind, inner, ";", *match.span()))
         elif kind in ("word", "mark"):
             inner = inner.strip("_") if inner.startswith("_") or inner.endswith("_") else inner
             found.append(Token(kind, inner, inner.lower().replace("\u2019", "'"), *match.span()))

@@ -18,7 +18,8 @@ HERE = Path(__file__).parent
 
 
 def workflow(allow, instructions):
-    return f"workflow w\nstate s {{\n{json.dumps(instructions)}\nallow {allow}\non DONE -> done\n}}\nfinal done\n"
+    state = f"{json.dumps(instructions)}\nallow {allow}\non DONE -> done"
+    return f"workflow w\nstate s {{\n{state}\n}}\nfinal done\n"
 
 
 def is_reported(case):
@@ -46,7 +47,23 @@ def test_varied_wording_raises_no_false_alarm_and_most_clashes_are_found(path):
 
 PIECES = [
     *sorted(words.VERBS)[::3],
-    *"run fix write commit create the a it file tests and then not to in".split(),
+    *[
+        "run",
+        "fix",
+        "write",
+        "commit",
+        "create",
+        "the",
+        "a",
+        "it",
+        "file",
+        "tests",
+        "and",
+        "then",
+        "not",
+        "to",
+        "in",
+    ],
 ]
 MARKS = [
     "`git push`",

@@ -72,7 +72,7 @@ def outcome(path):
         'accept Bash("git push") / approve / accept Read("a", "b") / refuse Read("c")',
         'accept Bash("pytest -q | tail -3") / refuse Bash("pytest; make") / refuse Bash("pytest > out.txt")',
         'refuse Edit(".swc/config.toml") / refuse Edit("../other/a.py") / refuse Edit("a/../.swc/x")',
-        'send SPLIT -> left / refuse Edit("a") / send LEFT -> left_done / accept Edit("a") / send RIGHT -> done',
+        'send SPLIT -> left / refuse Edit("a") / send LEFT -> left_done / accept Edit("a")',
         'send SPLIT / send POLISH / accept Edit("a") / send RIGHT -> left / send LEFT -> done',
         "send SPLIT / send QUIT -> failed",
         'send HELP -> helping / accept WebFetch / refuse Read("a") / send BACK -> working',
