@@ -45,7 +45,7 @@ class Sources:
             with open(file, encoding="utf-8-sig") as opened:
                 return Source(file, opened.read(MAX_CHARACTERS + 1))
         except UnicodeDecodeError:
-            message, advice = "this file is not UTF-8 text", "If it is a workflow, save it as UTF-8."
+            message, advice = "this file is not UTF-8 text", "if it is a workflow, save it as UTF-8"
             raise Malformed(Diagnostic("syntax", Span(file, 1, 1, 1, 1), message, advice)) from None
         except OSError as error:
             raise Unreadable(f"cannot read {file}: {error.strerror}") from error

@@ -36,7 +36,7 @@ from swc.diagnostics import Diagnostic, Label, Span
 
 
 def duplicate(
-    what: str, span: Span, first: Span, advice: str = "Rename one of them, or remove it."
+    what: str, span: Span, first: Span, advice: str = "rename one of them, or remove it"
 ) -> Diagnostic:
     labels = (Label(first, "first declared here"),)
     return Diagnostic("duplicate-name", span, f"{what} is declared twice", advice, labels=labels)

@@ -59,14 +59,14 @@ def wrong_value(name: str, datum: Datum, literal: tree.Value) -> Diagnostic:
     shown = value_text(value)
     shown = shown if len(shown) <= _LONGEST_SHOWN else f"{shown[:_LONGEST_SHOWN]}..."
     message = f"`{name}` is {type_text(datum)}, so it cannot be {shown}"
-    problem = Diagnostic("type-mismatch", literal.span, message, f"Write {_VALUES[datum.type]}.")
+    problem = Diagnostic("type-mismatch", literal.span, message, f"write {_VALUES[datum.type]}")
     if value is None and datum.kind != "var":
-        advice = f"With no starting value it is unset, and `not {name} exists` tests for that."
+        advice = f"with no starting value it is unset, and `not {name} exists` tests for that"
         return problem._replace(help=advice)
     if isinstance(value, str) and (meant := nearest(value, datum.choices)) is not None:
         written = value_text(meant)
         return problem._replace(
-            help=f"Did you mean {written}?", fixes=(Fix(f"Change to {written}", literal.span, written),)
+            help=f"did you mean {written}?", fixes=(Fix(f"Change to {written}", literal.span, written),)
         )
     return problem
 
@@ -75,7 +75,7 @@ def not_a_condition(name: tree.Name, datum: Datum) -> Diagnostic:
     example = f"== {value_text(datum.choices[0])}" if datum.choices else "exists"
     example = "> 0" if datum.type in ("int", "number") else example
     message = f"`{name.text}` is {type_text(datum)}, and only a bool is a condition by itself"
-    return Diagnostic("type-mismatch", name.span, message, f"Compare it, such as `{name.text} {example}`.")
+    return Diagnostic("type-mismatch", name.span, message, f"compare it, such as `{name.text} {example}`")
 
 
 def comparison_problem(node: tree.Compare, datum: Datum) -> Diagnostic | None:
@@ -88,14 +88,14 @@ def comparison_problem(node: tree.Compare, datum: Datum) -> Diagnostic | None:
         needs = "numbers" if numeric else "text"
         if datum.type not in (("int", "number") if numeric else ("string", "choice")):
             message = f"`{node.op}` compares {needs}, but `{name}` is {type_text(datum)}"
-            return Diagnostic("type-mismatch", node.span, message, "Compare it with `==`, `!=` or `in`.")
+            return Diagnostic("type-mismatch", node.span, message, "compare it with `==`, `!=` or `in`")
         if not (is_number(literal.value) if numeric else isinstance(literal.value, str)):
-            advice = f"Write {_VALUES['number' if numeric else 'string']}."
+            advice = f"write {_VALUES['number' if numeric else 'string']}"
             return Diagnostic("type-mismatch", literal.span, f"`{node.op}` compares only {needs}", advice)
         return None
     if node.op != "in":
         return None if datum.admits(literal.value) else wrong_value(name, datum, literal)
     if not isinstance(literal.value, list):
-        return Diagnostic("type-mismatch", literal.span, "`in` takes a list", "Put the values in `[ ]`.")
+        return Diagnostic("type-mismatch", literal.span, "`in` takes a list", "put the values in `[ ]`")
     strays = (tree.Value(each, literal.span) for each in literal.value if not datum.admits(each))
     return next((wrong_value(name, datum, stray)._replace(fixes=()) for stray in strays), None)

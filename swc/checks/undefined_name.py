@@ -47,7 +47,7 @@ def undefined(kind: str, name: tree.Name, known: Collection[str], advice: str) -
     # A span that covers more than the name, as a key inside `with` has, cannot simply be replaced.
     exact = name.span.end_column - name.span.column <= len(name.text) + 2
     fixes = (respelling(name, meant),) if exact else ()
-    return Diagnostic("undefined-name", name.span, message, f"Did you mean `{meant}`?", fixes=fixes)
+    return Diagnostic("undefined-name", name.span, message, f"did you mean `{meant}`?", fixes=fixes)
 
 
 def nearest(text: str, known: Collection[str], likeness: float = 0.6) -> str | None:

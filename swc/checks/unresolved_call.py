@@ -51,7 +51,7 @@ from swc.syntax import tree
 
 def unresolved(name: tree.Name) -> Diagnostic:
     advice = (
-        f"Put `{name.text}.sw` beside this file or in .swc/workflows/.\n"
-        "Until then, proofs assume that the call may do anything, and a run does not start."
+        f"put `{name.text}.sw` beside this file or in .swc/workflows/; "
+        "until then, proofs assume that the call may do anything, and a run does not start"
     )
     return Diagnostic("unresolved-call", name.span, f"no workflow named `{name.text}` was found", advice)

@@ -48,10 +48,10 @@ def unused(node: Declaration, is_set: bool, is_json: bool) -> Diagnostic:
     """Report `node`. One that `is_set` somewhere, and so cannot simply be deleted, is only never read."""
     name = node.name.text
     if isinstance(node, tree.ToolSet):
-        kind, advice = "tool set", "Name it in a rule, or remove it."
+        kind, advice = "tool set", "name it in a rule, or remove it"
     else:
         kind = node.kind if isinstance(node, tree.Variable) else type(node).__name__.lower()
-        advice = "Name it in the condition of a transition, or remove it."
+        advice = "name it in the condition of a transition, or remove it"
     message = f"the {kind} `{name}` is {'set but never read' if is_set else 'never used'}"
     fixes = () if is_set or is_json else (Fix(f"Remove `{name}`", node.span, ""),)
     return Diagnostic("unused", node.name.span, message, advice, fixes=fixes)

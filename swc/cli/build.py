@@ -1,6 +1,5 @@
 """`swc build`."""
 
-import os
 import sys
 from typing import Annotated, Literal
 
@@ -8,8 +7,7 @@ import typer
 
 from swc.canonical.emit import emit, json_text, statewright
 from swc.canonical.portability import Extension, extensions
-from swc.cli.compiling import collector_paused, compile_or_exit, fail
-from swc_runtime.saving import save
+from swc.cli.compiling import collector_paused, compile_or_exit, deliver, fail
 from swc_runtime.terminal import one_line
 
 
@@ -28,8 +26,6 @@ def build(
     """Verify a workflow and write its canonical JSON."""
     if weaken and target != "statewright":
         fail("--weaken goes with --target statewright")
-    if output is not None and os.path.realpath(output).endswith(".sw"):
-        fail(f"{output} is a name for source, and building would write JSON over it")
     program = compile_or_exit(file, warn=True)
 
     with collector_paused():
@@ -45,14 +41,7 @@ def build(
         "note: only swc's runtime enforces:" if target == "swc" else "warning: left out for Statewright:",
         found,
     )
-
-    if output is None or output == "-":
-        sys.stdout.buffer.write(content)
-        return
-    try:
-        save(output, content)
-    except OSError as error:
-        fail(f"cannot write {output}: {error.strerror}")
+    deliver(content, output)
 
 
 def _list(title: str, found: list[Extension]) -> None:

@@ -19,7 +19,7 @@ _RENDERERS = {"json": "records", "sarif": "sarif", "github": "github"}
 def check(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="PATH...", help="Files and folders. The default is this folder."),
+        typer.Argument(metavar="PATH", help="Files and folders. The default is this folder."),
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     output: Annotated[

@@ -15,6 +15,7 @@ from swc.render.text import render
 from swc.resolve.loader import Source, Unreadable
 from swc.resolve.program import Program
 from swc.sources import Sources, compile_file, workflow_files
+from swc_runtime.saving import save
 from swc_runtime.terminal import one_line
 
 
@@ -23,13 +24,26 @@ def compile_or_exit(path: str | os.PathLike[str], *, verify: bool = True, warn: 
 
     Warnings are shown only if asked for with `warn`.
     """
+    compilation = compilation_or_exit(path, verify=verify)
+    show(compilation.diagnostics if warn else compilation.errors, compilation.texts)
+    return program_of(compilation)
+
+
+def compilation_or_exit(path: str | os.PathLike[str], *, verify: bool = True) -> Compilation:
     try:
         with collector_paused():
-            compilation = compile_file(path, verify=verify)
+            return compile_file(path, verify=verify)
     except Unreadable as error:
         fail(str(error))
-    show(compilation.diagnostics if warn else compilation.errors, compilation.texts)
-    return _program_of(compilation)
+
+
+def program_of(compilation: Compilation) -> Program:
+    """Return the program, or exit if there are errors or the file is a library."""
+    if not compilation.ok:
+        raise typer.Exit(1)
+    if compilation.program is None:
+        fail(f"{compilation.file} is a library: it has no `workflow` line")
+    return compilation.program
 
 
 def files_or_exit(paths: Sequence[str] | None) -> list[str]:
@@ -63,6 +77,19 @@ def write(text: str, stream: TextIO) -> None:
     stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
+def deliver(content: bytes, output: str | None) -> None:
+    """Write what a command made to the file `output`, or else to standard output."""
+    if output is None or output == "-":
+        sys.stdout.buffer.write(content)
+    elif os.path.realpath(output).endswith(".sw"):
+        fail(f"{output} is a name for source, which this would write over")
+    else:
+        try:
+            save(output, content)
+        except OSError as error:
+            fail(f"cannot write {output}: {error.strerror}")
+
+
 def complain(message: str) -> None:
     print(f"error: {one_line(message)}", file=sys.stderr)
 
@@ -80,11 +107,3 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         gc.enable()
-
-
-def _program_of(compilation: Compilation) -> Program:
-    if not compilation.ok:
-        raise typer.Exit(1)
-    if compilation.program is None:
-        fail(f"{compilation.file} is a library: it has no `workflow` line")
-    return compilation.program

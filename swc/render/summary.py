@@ -31,8 +31,9 @@ def tally(diagnostics: Sequence[Diagnostic], files: int) -> str:
     if not diagnostics and files <= 1:
         return ""
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
-    warnings = len(diagnostics) - errors
-    return f"{_count(errors, 'error')} and {_count(warnings, 'warning')} in {_count(files, 'file')}\n"
+    counts = {"error": errors, "warning": len(diagnostics) - errors}
+    found = " and ".join(_count(number, noun) for noun, number in counts.items() if number)
+    return f"{found or 'nothing wrong'} in {_count(files, 'file')}\n"
 
 
 def _count(number: int, noun: str) -> str:

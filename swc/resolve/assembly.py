@@ -12,7 +12,6 @@ from swc.resolve.scenarios import Scenarios
 from swc.resolve.scope import Restatable, Scope
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Interrupt, State, Workflow
-from swc_runtime.engine.patterns import path_problem
 
 _IN_AN_END = (tree.Instructions, tree.Extra, tree.Routing)
 
@@ -51,7 +50,7 @@ class Assembly:
             return None
         if not scope.states:
             message = f"the workflow `{scope.header.name.text}` has no states"
-            advice = "Add a state and an end: `state work { on DONE -> done }` and `final done`."
+            advice = "add a state and an end: `state work { on DONE -> done }` and `final done`"
             self._problems.report("unreachable-final", scope.header.name.span, message, advice)
             return None
         working = (name for name, node in scope.states.items() if node.kind == "state")
@@ -124,7 +123,7 @@ class Assembly:
             block.cap(self._policy)
             return block.state(node, self._inherited)
         if misplaced := next((rule for rule in node.rules if not isinstance(rule, _IN_AN_END)), None):
-            advice = f"Nothing is done after a run ends. Remove this, or make `{name}` a working state."
+            advice = f"nothing is done after a run ends; remove this, or make `{name}` a working state"
             self._problems.report(
                 "syntax", misplaced.span, f"`{name}` is an end, which takes no such rule", advice
             )
@@ -132,8 +131,7 @@ class Assembly:
 
     def _interrupt(self, node: tree.Interrupt) -> Interrupt:
         for pattern in node.patterns:
-            if problem := path_problem(pattern.text):
-                self._problems.report("syntax", pattern.span, problem)
+            self._rules.tools.check_path(pattern)
         patterns = tuple(pattern.text for pattern in node.patterns)
         return Interrupt(node.name.text, patterns, self._scope.state(node.target))
 
@@ -142,7 +140,7 @@ class Assembly:
             # `repr` tells `true` from `1`, which `==` does not.
             if repr(self._meaning(first)) != repr(self._meaning(this)):
                 advice = (
-                    "The project's policy declares it otherwise. Rename this one, or build the JSON again."
+                    "the project's policy declares it otherwise; rename this one, or build the JSON again"
                 )
                 self._problems.add(duplicate(f"`{this.name.text}`", this.name.span, first.name.span, advice))
 

@@ -51,7 +51,7 @@ class Conditions:
         found = self._use(node)
         if found is not None and self.needs_approval(found):
             advice = (
-                f"`{APPROVED}` is built in only for `prove`. To wait for a person, end the line with `ask`."
+                f"`{APPROVED}` is built in only for `prove`; to wait for a person, end the line with `ask`"
             )
             self._problems.report("undefined-name", node.span, f"`{APPROVED}` is not declared", advice)
         return found and found.condition
@@ -67,9 +67,7 @@ class Conditions:
             if APPROVED in named and APPROVED in declared:
                 clash = duplicate(f"`{APPROVED}`", node.span, declared[APPROVED].name.span)
                 message = f"in a proof `{APPROVED}` means a person's yes, but this workflow declares its own"
-                self._problems.add(
-                    clash._replace(message=message, help="Give the declared one another name.")
-                )
+                self._problems.add(clash._replace(message=message, help="give the declared one another name"))
                 break
         return found.condition
 
@@ -123,7 +121,7 @@ class Conditions:
 
     def _named(self, name: tree.Name, depth: int) -> Resolved | None:
         if name.text in self._open:
-            advice = "A guard is a name for a condition, so it cannot be part of its own."
+            advice = "a guard is a name for a condition, so it cannot be part of its own"
             self._problems.add(circle("guard", "uses", self._open, name.text, name.span, advice))
             return None
         inner = self.guard(name.text, depth)
@@ -146,7 +144,7 @@ class Conditions:
         name = node.name.text
         if name in self._scope.guards and name not in self._data:
             message = f"`{name}` is a guard, which has no value to compare"
-            self._problems.report("type-mismatch", node.span, message, f"Write `{name}` or `not {name}`.")
+            self._problems.report("type-mismatch", node.span, message, f"write `{name}` or `not {name}`")
             return None
         datum = self._datum(node.name, or_guard=False)
         if datum is None:
@@ -164,11 +162,9 @@ class Conditions:
         if not self._users_declare:
             kind = "guard, claim, var or evidence" if or_guard else "claim, var or evidence"
             known = [*self._data, *(self._scope.guards if or_guard else ())]
-            advice = (
-                "Declare it as `evidence` if a command measures it, or as a `claim` if the agent says it."
-            )
+            advice = "declare it as `evidence` if a command measures it, or as a `claim` if the agent says it"
             if self._scope.is_json and name.span.file == self._scope.file:
-                kind, known, advice = "guard", list(self._scope.guards), 'Define it under "guards".'
+                kind, known, advice = "guard", list(self._scope.guards), 'define it under "guards"'
             self._problems.undefined(kind, name, known, advice)
         return None
 

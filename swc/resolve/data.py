@@ -35,10 +35,10 @@ def assignment_of(node: tree.Assignment, datum: Datum, problems: Problems) -> As
     if datum.kind != "var":
         setter = "the agent" if datum.kind == "claim" else "its command"
         message = f"`{name}` is {KINDS[datum.kind]}, which only {setter} sets"
-        problems.report("type-mismatch", node.name.span, message, "`set` changes only a `var`.")
+        problems.report("type-mismatch", node.name.span, message, "`set` changes only a `var`")
     elif node.op != "=" and datum.type != "int":
         message = f"`{node.op}` needs an int, but `{name}` is {type_text(datum)}"
-        problems.report("type-mismatch", node.span, message, "Give it a value with `=`.")
+        problems.report("type-mismatch", node.span, message, "give it a value with `=`")
     elif not datum.admits(node.value.value):
         problems.add(wrong_value(name, datum, node.value))
     return Assignment(name, node.op, _exact(datum, node.value.value))
@@ -50,10 +50,10 @@ def _typed(node: tree.Variable | tree.Evidence, problems: Problems) -> Datum | N
     name: Any = "choice" if isinstance(written, tree.Choice) else written.text
     allowed = [each for each in _TYPES[kind] if each != "choice"]
     choice = ', or a choice such as `"low" | "high"`' if "choice" in _TYPES[kind] else ""
-    advice = f"{KINDS[kind].capitalize()} may be {', '.join(f'`{each}`' for each in allowed)}{choice}."
+    advice = f"{KINDS[kind]} may be {', '.join(f'`{each}`' for each in allowed)}{choice}"
     if isinstance(written, tree.Name) and (name not in _TYPES["claim"] or name == "choice"):
         meant = _OTHER_SPELLINGS.get(name.lower())
-        problems.undefined("type", written, allowed, f"Write `{meant}`." if meant in allowed else advice)
+        problems.undefined("type", written, allowed, f"write `{meant}`" if meant in allowed else advice)
         return None
     if name not in _TYPES[kind]:
         described = "a choice" if name == "choice" else f"of type `{name}`"
@@ -63,7 +63,7 @@ def _typed(node: tree.Variable | tree.Evidence, problems: Problems) -> Datum | N
     for option in written.options if isinstance(written, tree.Choice) else ():
         if (first := options.setdefault(option.text, option)) is not option:
             problems.add(
-                duplicate(f'the choice "{option.text}"', option.span, first.span, "Keep one of them.")
+                duplicate(f'the choice "{option.text}"', option.span, first.span, "keep one of them")
             )
     return Datum(kind, name, tuple(options))
 
@@ -73,7 +73,7 @@ def _begun(node: tree.Variable, datum: Datum, problems: Problems) -> Datum:
         if node.kind == "var":
             example = {"bool": "false", "int": "0"}.get(datum.type) or f'"{datum.choices[0]}"'
             message = f"the var `{node.name.text}` needs a starting value"
-            problems.report("syntax", node.span, message, f"Add one, such as `= {example}`.")
+            problems.report("syntax", node.span, message, f"add one, such as `= {example}`")
         return datum
     if not datum.admits(node.initial.value):
         problems.add(wrong_value(node.name.text, datum, node.initial))
@@ -85,10 +85,10 @@ def _measured(node: tree.Evidence, datum: Datum, problems: Problems) -> Datum:
     seconds: Any = None if node.seconds is None else node.seconds.value
     if not node.command.text.strip():
         message = f"the evidence `{node.name.text}` has no command"
-        problems.report("type-mismatch", node.command.span, message, "An empty command would always succeed.")
+        problems.report("type-mismatch", node.command.span, message, "an empty command would always succeed")
     if node.exits is not None and datum.type != "bool":
         message = f"`exits` is for bool evidence, but `{node.name.text}` is {datum.type}"
-        advice = "Other evidence is read from the last line that a successful command prints."
+        advice = "other evidence is read from the last line that a successful command prints"
         problems.report("type-mismatch", node.exits.span, message, advice)
     elif node.exits is not None and exits > _HIGHEST_STATUS:
         problems.report("type-mismatch", node.exits.span, f"an exit status is at most {_HIGHEST_STATUS}")

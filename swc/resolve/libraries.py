@@ -49,7 +49,7 @@ class Layers:
         try:
             sources = self._loader.policy(origin)
         except Unreadable as error:
-            advice = "No workflow of this project passes until `policy` in .swc/config.toml can be applied."
+            advice = "no workflow of this project passes until `policy` in .swc/config.toml can be applied"
             fetch_problem(error, span, self._problems, advice)
             return
         for source in sources:
@@ -71,16 +71,14 @@ class Layers:
             if library.text in (known := self._loader.standard_libraries()):
                 return self._loader.standard(library.text)
         except Unreadable as error:
-            fetch_problem(
-                error, library.span, self._problems, "A path is relative to the file that names it."
-            )
+            fetch_problem(error, library.span, self._problems, "a path is relative to the file that names it")
             return None
-        self._problems.undefined("library", library, known, 'A file goes in quotes: `use "project.sw"`.')
+        self._problems.undefined("library", library, known, 'a file goes in quotes: `use "project.sw"`')
         return None
 
     def _add_library(self, source: Source, span: Span, is_policy: bool) -> None:
         if source.file in self._open:
-            advice = "Move what they share into a library that takes in neither."
+            advice = "move what they share into a library that takes in neither"
             self._problems.add(circle("library", "uses", self._open, source.file, span, advice))
         elif len(self._open) >= MAX_NESTING:
             self._problems.report("too-large", span, f"libraries are nested more than {MAX_NESTING} deep")
@@ -90,7 +88,7 @@ class Layers:
                 self.add(file, is_policy)
             else:
                 advice = (
-                    "Run a workflow with `call`, or move what both need into a file with no `workflow` line."
+                    "run a workflow with `call`, or move what both need into a file with no `workflow` line"
                 )
                 self._problems.report(
                     "type-mismatch", span, f"{source.file} is a workflow, not a library", advice

@@ -44,7 +44,7 @@ class Linker:
         """Resolve a workflow. A library is checked, and gives None, as does a mistake of names or types."""
         file = self._read(source)
         if not file.statements and not self._is_garbled:
-            advice = "A workflow begins with `workflow NAME`, and has a state and an end."
+            advice = "a workflow begins with `workflow NAME`, and has a state and an end"
             self.problems.report("syntax", Span(source.file, 1, 1, 1, 1), "this file is empty", advice)
         program = self._program(file)
         return None if self.problems.stops else program
@@ -122,7 +122,7 @@ class Linker:
         for index, (file, workflow) in enumerate(self._open):
             if workflow == name.text if source is None else file == source.file:
                 path = [each for _, each in self._open[index:]]
-                advice = "To repeat work, go back to a state."
+                advice = "to repeat work, go back to a state"
                 self.problems.add(circle("workflow", "calls", path, workflow, name.span, advice))
                 return None
         if source is None:
@@ -136,7 +136,7 @@ class Linker:
         file = self._read(source)
         if header_of(file) is None and not self._is_garbled:
             message = f"{source.file} is a library, not a workflow"
-            self.problems.report("type-mismatch", name.span, message, "Take a library in with `use`.")
+            self.problems.report("type-mismatch", name.span, message, "take a library in with `use`")
             return None
         return self._program(file)
 
@@ -155,7 +155,7 @@ class Linker:
 def _tree(source: Source) -> tuple[tree.File, list[Diagnostic]]:
     if not is_json(source):
         return parse(source.text, source.file)
-    # The reader needs pydantic, which takes longer to import than a workflow takes to check.
+    # Building the reader's models takes longer than checking a small workflow.
     from swc.canonical.reader import read_json
 
     return read_json(source.text, source.file)

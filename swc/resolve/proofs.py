@@ -49,7 +49,7 @@ class Proofs:
             if is_set or name in BUILT_IN:
                 message = f"`{name}` is both a state and {'a tool set' if is_set else 'a tool'}"
                 labels = (Label(scope.states[name].name.span, "the state"),)
-                advice = "A proof must say which it means. Rename one of them."
+                advice = "a proof must say which it means; rename one of them"
                 scope.problems.add(
                     Diagnostic("duplicate-name", node.span, message, advice, name, labels=labels)
                 )
@@ -61,7 +61,7 @@ class Proofs:
             states = () if node.scopes else (*scope.states, "success", "approval")
             known = [*states, *scope.tool_sets, *BUILT_IN, *sorted(self._tools - set(KNOWN_NAMES))]
             advice = (
-                "A subject is a state, `success`, `approval`, a built-in tool or a tool that a rule names."
+                "a subject is a state, `success`, `approval`, a built-in tool or a tool that a rule names"
             )
             scope.problems.undefined("tool" if node.scopes else "state or tool", node.name, known, advice)
         return None
@@ -72,9 +72,9 @@ class Proofs:
             return Subject("state", node.name.text)
         subject = self._subject(node)
         if subject is not None and subject.kind != "approval":
-            advice = "Nothing happens after an end."
+            advice = "nothing happens after an end"
             if subject.kind == "tool":
-                advice = "An agent need not use a tool that it may. Name a state, or require evidence."
+                advice = "an agent need not use a tool that it may; name a state, or require evidence"
             message = f"`only after` takes a state or `approval`, not `{subject.text}`"
             self._scope.problems.report("type-mismatch", node.span, message, advice)
         return subject

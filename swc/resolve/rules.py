@@ -72,7 +72,7 @@ class Rules:
         if (first := block.settings.setdefault(key, setting)) is not setting:
             what = f"the limit on {key[1]}" if key[0] == "limit" else f"`{' '.join(key).strip()}`"
             self._problems.add(
-                duplicate(what, setting.span, first.span, "Keep one of them.")._replace(subject=state)
+                duplicate(what, setting.span, first.span, "keep one of them")._replace(subject=state)
             )
 
     def _permit(self, block: Block, permission: tree.Permission) -> None:
@@ -95,7 +95,7 @@ class Rules:
         name = node.name.text
         if name not in self._data:
             known = [each for each, datum in self._data.items() if datum and datum.kind == "var"]
-            self._problems.undefined("var", node.name, known, f"Declare it, such as `var {name}: int = 0`.")
+            self._problems.undefined("var", node.name, known, f"declare it, such as `var {name}: int = 0`")
         self.assigned.add(name)
         datum = self._data.get(name)
         return datum and assignment_of(node, datum, self._problems)
@@ -137,10 +137,10 @@ class Rules:
         datum = data.get(name)
         if datum is None:
             claims = [each for each in data if data[each].kind == "claim"]
-            advice = f"`with` sets only what `{callee}` declares as a `claim`."
+            advice = f"`with` sets only what `{callee}` declares as a `claim`"
             self._problems.undefined(f"claim of `{callee}`", tree.Name(name, given.span), claims, advice)
         elif datum.kind != "claim":
             message = f"in `{callee}`, `{name}` is {KINDS[datum.kind]}"
-            self._problems.report("type-mismatch", given.span, message, "Only claims cross a call.")
+            self._problems.report("type-mismatch", given.span, message, "only claims cross a call")
         elif not datum.admits(given.value) and not (given.value is None and datum.can_be_cleared):
             self._problems.add(wrong_value(name, datum, given)._replace(fixes=()))

@@ -63,11 +63,9 @@ class Scenarios:
             known = [
                 key for data in self._data for key, each in data.items() if each and each.kind == "evidence"
             ]
-            problems.undefined(
-                "evidence", node.name, known, "`given` says how declared `evidence` comes out."
-            )
+            problems.undefined("evidence", node.name, known, "`given` says how declared `evidence` comes out")
         elif typed and not evidence:
-            advice = "`given` is for evidence. Send a claim with an event: `send EVENT with {...}`."
+            advice = "`given` is for evidence; send a claim with an event: `send EVENT with {...}`"
             problems.report("type-mismatch", node.name.span, f"`{name}` is {KINDS[typed[0].kind]}", advice)
         elif evidence and not any(d.admits(value) or (value is None and d.can_be_cleared) for d in evidence):
             problems.add(wrong_value(name, evidence[0], node.value))

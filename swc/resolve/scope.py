@@ -47,7 +47,7 @@ class Scope:
         """Check that `name` is a state. A library alone may name any, since its user declares them."""
         if name.text not in self.states and self.header is not None:
             written = name_text(name.text)
-            advice = f"Declare it with `state {written} {{ }}`, or as an end with `final {written}`."
+            advice = f"declare it with `state {written} {{ }}`, or as an end with `final {written}`"
             self.problems.undefined("state", name, self.states, advice, within)
         return name.text
 
@@ -82,7 +82,7 @@ class Scope:
 
     def _only(self, keyword: str, first: Span, this: Span) -> None:
         if this != first:
-            self.problems.add(duplicate(f"`{keyword}`", this, first, "Keep one of them."))
+            self.problems.add(duplicate(f"`{keyword}`", this, first, "keep one of them"))
 
     def _declare(self, table: dict[str, _Declared], kind: str, this: _Declared) -> None:
         first = table.setdefault(this.name.text, this)
@@ -101,7 +101,7 @@ class Scope:
             if stray is not None:
                 message = "a file with states needs a `workflow` line"
                 advice = (
-                    "Begin the file with `workflow NAME`. Without that it is a library, which has no states."
+                    "begin the file with `workflow NAME`; without that it is a library, which has no states"
                 )
                 fix = Fix("Name the workflow", Span(file.span.file, 1, 1, 1, 1), "workflow main\n\n")
                 self.problems.add(Diagnostic("syntax", stray.name.span, message, advice, fixes=(fix,)))

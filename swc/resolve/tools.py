@@ -45,7 +45,7 @@ class Tools:
         for name, declared in scope.tool_sets.items():
             if name in BUILT_IN:
                 message = f"`{name}` is a built-in tool, so it cannot name a set"
-                self._problems.report("duplicate-name", declared.name.span, message, "Rename the set.")
+                self._problems.report("duplicate-name", declared.name.span, message, "rename the set")
             self._members(declared, declared.name.span)
 
     def set_named(self, name: tree.Name) -> tree.ToolSet | None:
@@ -74,10 +74,14 @@ class Tools:
             self._check_scopes(member.rule, tool)
         return [Member(Rule(member.rule.tool, scopes), tool.span, spans) for member in members]
 
+    def check_path(self, pattern: tree.Text) -> None:
+        if problem := path_problem(pattern.text):
+            self._problems.report("syntax", pattern.span, f"this pattern would not match as meant: {problem}")
+
     def _members(self, declared: tree.ToolSet, span: Span) -> list[Member]:
         name = declared.name.text
         if name in self._open:
-            advice = "Take it out of its own list."
+            advice = "take it out of its own list"
             self._problems.add(circle("tool set", "includes", self._open, name, span, advice))
         elif len(self._open) >= MAX_NESTING:
             self._problems.report("too-large", span, f"tool sets are nested more than {MAX_NESTING} deep")
@@ -92,15 +96,15 @@ class Tools:
         like = acts_like(rule.tool)
         if rule.scopes:
             message = f"`{tool.name.text}` already gives `{rule.tool}` a scope, so it cannot take another"
-            self._problems.report("type-mismatch", tool.span, message, "Name the tools one by one here.")
+            self._problems.report("type-mismatch", tool.span, message, "name the tools one by one here")
         elif rule.tool == "*" or like not in (None, "Bash", *READERS, *EDITORS):
-            advice = "`Bash` takes commands, and the tools that read or edit take paths. Drop the brackets."
+            advice = "`Bash` takes commands, and the tools that read or edit take paths; drop the brackets"
             self._problems.report("type-mismatch", tool.span, f"`{rule.tool}` takes no scope", advice)
         for scope in tool.scopes:
             if not scope.text.strip():
                 self._problems.report("type-mismatch", scope.span, "a command or path cannot be empty")
-            elif like in (*READERS, *EDITORS) and (problem := path_problem(scope.text)):
-                self._problems.report("syntax", scope.span, problem)
+            elif like in (*READERS, *EDITORS):
+                self.check_path(scope)
 
     def _notice_slip(self, name: tree.Name) -> None:
         """A misspelt set would pass for a tool that nobody has, and a `deny` of it would deny nothing."""
@@ -112,5 +116,5 @@ class Tools:
             message = f"no tool or tool set is named `{name.text}`"
             fixes = (respelling(name, meant),)
             self._problems.add(
-                Diagnostic("unknown-tool", name.span, message, f"Did you mean `{meant}`?", fixes=fixes)
+                Diagnostic("unknown-tool", name.span, message, f"did you mean `{meant}`?", fixes=fixes)
             )

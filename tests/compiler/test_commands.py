@@ -88,7 +88,7 @@ def test_a_folder_gives_its_workflows_and_libraries_and_each_fault_once(save, cl
     save("tsconfig.json", "{ // not even JSON")
     save("node_modules/x/d.sw", BROKEN)
 
-    assert cli("check").stdout.endswith("1 error and 0 warnings in 4 files\n")
+    assert cli("check").stdout.endswith("1 error in 4 files\n")
 
 
 def test_a_folder_with_nothing_to_check_does_not_pass(save, cli):
@@ -153,7 +153,9 @@ def test_checking_source_loads_no_library_that_it_does_not_need(save):
 
     result = subprocess.run(command, capture_output=True, text=True, check=True)
 
-    assert not {"pydantic", "jsonschema", "rich"} & {line.split()[-1] for line in result.stderr.splitlines()}
+    # Typer imports pydantic for its own use, so what can be pinned is that the JSON's models are not built.
+    loaded = {line.split()[-1] for line in result.stderr.splitlines()}
+    assert not {"swc.canonical.shape", "jsonschema", "rich"} & loaded
 
 
 def test_a_terminal_that_is_not_utf8_gets_escapes(save, swc):
