@@ -1,1 +1,1 @@
-"""Adapters between each agent host and the runs."""
+"""Agent hosts. An adapter turns a host's payload into a `Notice` and a `Reply` into the host's answer."""

@@ -1,0 +1,1 @@
+"""Driving Claude Code or Codex through a run, with the model that each state wants."""

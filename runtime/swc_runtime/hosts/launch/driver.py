@@ -1,0 +1,94 @@
+"""Follow a run while a host works through it, and change the host's model when the state changes."""
+
+import json
+import time
+from typing import Protocol
+
+from swc_runtime.hosts.routing import Route, bare_model, healthy, routes
+from swc_runtime.runs.service import Runs
+from swc_runtime.runs.types import Caller, Record
+from swc_runtime.saving import save
+
+_POLL_SECONDS = 0.05
+
+
+class Conversation(Protocol):
+    """One conversation with a host. Its methods raise `HostError`."""
+
+    session: str
+
+    def switch(self, route: Route) -> None:
+        """Use this model and level of thinking from the next request on."""
+
+    def say(self, text: str) -> None:
+        """Begin a turn."""
+
+    def listen(self, seconds: float) -> bool:
+        """Deal with what the host says within `seconds`, and tell whether its turn has ended."""
+
+    def resume_command(self) -> str:
+        """Return the command with which a person takes the conversation up."""
+
+
+class Person(Protocol):
+    """Whoever launched the host."""
+
+    def tell(self, text: str) -> None: ...
+
+    def agrees(self, question: str) -> bool:
+        """Ask, if anyone is there to answer."""
+
+    def decide(self, caller: Caller, waiting: Record) -> None:
+        """Show what the run is waiting for. The answer may be given now, or later and elsewhere."""
+
+
+class Driver:
+    """`noted` is the file that tells the host's hook when it may let the host go on."""
+
+    def __init__(self, runs: Runs, run: str, host: Conversation, person: Person, noted: str) -> None:
+        self._runs, self._caller = runs, Caller(run=run)
+        self._host, self._person, self._noted = host, person, noted
+        self._routes, self._route = [Route()], Route()
+        self._state: str | None = None
+
+    def drive(self, task: str) -> Record:
+        """Work until the run ends or the agent stops short, and return where the run then stands."""
+        while self._runs.latest(self._caller).status == "active":
+            self._follow()
+            self._host.say(task)
+            while not self._host.listen(_POLL_SECONDS) and self._follow():
+                pass
+            if not self._await_answers():
+                break
+            task = "A person has answered. Carry on from where the workflow now stands."
+        return self._runs.describe(self._runs.latest(self._caller))
+
+    def _await_answers(self) -> bool:
+        """Wait until nothing waits for a person, and tell whether anything did."""
+        shown = set()
+        while waiting := self._runs.waiting(self._caller):
+            if waiting[0]["id"] not in shown:
+                shown.add(waiting[0]["id"])
+                self._person.decide(self._caller, waiting[0])
+            time.sleep(4 * _POLL_SECONDS)
+        return bool(shown)
+
+    def _follow(self) -> bool:
+        """Act on the run's state. Return False once it is stopped, or the host would work on ungated."""
+        run = self._runs.latest(self._caller)
+        if run.status == "stopped":
+            return False
+        worker = run.place()
+        wanted = routes(worker)
+        if (worker.state.name, wanted) == (self._state, self._routes):
+            return True
+        if wanted != self._routes:
+            model, thinking, _ = healthy(wanted)[0]
+            if (route := Route(model and bare_model(model), thinking)) != self._route and not run.is_final:
+                self._host.switch(route)
+                self._route = route
+        self._state, self._routes = worker.state.name, wanted
+        save(self._noted, json.dumps(wanted).encode())
+        wishes = [self._route.model, self._route.thinking and f"{self._route.thinking} thinking"]
+        self._person.tell(f"[{', '.join(filter(None, [self._state, *([] if run.is_final else wishes)]))}]")
+        return True

@@ -1,0 +1,70 @@
+"""Claude Code: hooks in `.claude/settings.json`, and the gateway in `.mcp.json`."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from swc_runtime.hosts.claude_code import KINDS
+from swc_runtime.hosts.setup import hook_files
+from swc_runtime.hosts.setup.base import Finding, Setup, user_folder
+from swc_runtime.hosts.setup.files import discard, lookup
+
+SETTINGS, SERVERS = ".claude/settings.json", ".mcp.json"
+SERVER = {"command": "swc", "args": ["serve"], "alwaysLoad": True, "timeout": hook_files.TOOL_SECONDS * 1000}
+
+_MANAGED = (
+    "/etc/claude-code/managed-settings.json",
+    "/Library/Application Support/ClaudeCode/managed-settings.json",
+)
+
+
+class ClaudeCode(Setup):
+    name = "claude-code"
+    program = "claude"
+    markers = (".claude", "CLAUDE.md")
+    versions = ((2, 1, 295), None)
+    next_step = "Claude Code asks once whether to use the MCP server `swc`. Say yes."
+
+    def install(self) -> None:
+        with self.draft.editing(SETTINGS) as settings:
+            hook_files.add_handlers(settings, self.name, KINDS)
+        with self.draft.editing(SERVERS) as settings:
+            hook_files.add_server(settings, "mcpServers", SERVER)
+
+    def remove(self) -> None:
+        with self.draft.editing(SETTINGS) as settings:
+            hook_files.remove_handlers(settings)
+        with self.draft.editing(SERVERS) as settings:
+            discard(settings, "mcpServers", "swc")
+
+    def command(self) -> str | None:
+        return hook_files.gate_command(self.draft.settings(SETTINGS))
+
+    def findings(self) -> Iterator[Finding]:
+        user = str(user_folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json")
+        layers = {
+            name: self.draft.settings(name)
+            for name in (*_MANAGED, ".claude/settings.local.json", SETTINGS, user)
+        }
+        deciding = next((name for name, layer in layers.items() if "disableAllHooks" in layer), None)
+        if deciding and layers[deciding]["disableAllHooks"]:
+            yield Finding(f"`disableAllHooks` in {deciding} switches the gate off.", "Delete that key.")
+        for name, layer in layers.items():
+            if name in _MANAGED and layer.get("allowManagedHooksOnly"):
+                yield Finding(f"{name} lets only managed hooks run.", "Have swc's hooks added to that file.")
+            if "swc" in (layer.get("disabledMcpjsonServers") or ()):
+                yield Finding(
+                    f"{name} turns the MCP server `swc` down, so the agent can send no event.",
+                    "Take `swc` out of its `disabledMcpjsonServers`.",
+                )
+        for variable in ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"):
+            values = [
+                os.environ.get(variable),
+                *(lookup(layer, "env", variable) for layer in layers.values()),
+            ]
+            if any(value in ("1", "true") for value in values):
+                yield Finding(f"{variable} is set, so Claude Code runs no hook.", "Unset it.")
+
+    def shell_payload(self, session: str, cwd: str, command: str) -> dict[str, Any]:
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        return {"hook_event_name": "PreToolUse", "session_id": session, "cwd": cwd, **call}

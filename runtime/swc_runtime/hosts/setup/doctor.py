@@ -1,0 +1,106 @@
+"""Find why an installed gate does not work, and show that one that does refuses a forbidden call."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from json import dumps
+from pathlib import Path
+
+from swc_runtime.hosts.setup.base import Finding, Setup
+from swc_runtime.hosts.setup.files import Draft, SettingsError
+
+_SECONDS = 60
+_SESSION = "swc-doctor"
+_DRILL = """\
+workflow drill
+
+state reading {
+  allow Read
+  on DONE -> done
+}
+
+final done
+"""
+
+
+def examine(setup: Setup, command: str) -> list[Finding]:
+    """Return all that is wrong with the gate of a host that runs `command` before each tool."""
+    findings: list[Finding] = []
+    for check in (_settings(setup), setup.findings(), _version(setup), _drill(setup, command)):
+        try:
+            findings += check
+        except SettingsError as error:
+            findings.append(Finding(str(error), "Mend that file."))
+    return list(dict.fromkeys(findings))
+
+
+def _settings(setup: Setup) -> Iterator[Finding]:
+    mended = Draft(str(setup.draft.root))
+    type(setup)(mended).install()
+    for name in mended.changes:
+        yield Finding(f"{name} lacks part of the gate, or has an old one.", f"Run `swc init {setup.name}`.")
+
+
+def _version(setup: Setup) -> Iterator[Finding]:
+    first, beyond = setup.versions
+    if setup.versions == Setup.versions or not (program := shutil.which(setup.program)):
+        return
+    found = re.search(r"\d+(?:\.\d+)+", _run([program, "--version"]).stdout)
+    version = tuple(map(int, found[0].split("."))) if found else first
+    if found and (version < first or (beyond and version >= beyond)):
+        bounds = f"{'.'.join(map(str, first))} or later" + (f", and before {beyond[0]}" if beyond else "")
+        yield Finding(f"The gate does not hold on {setup.program} {found[0]}.", f"Install version {bounds}.")
+
+
+def _drill(setup: Setup, command: str) -> Iterator[Finding]:
+    """Put a harmless and a forbidden command to the host's own hook, in a run and a store made for it."""
+    name, *arguments = command.split()
+    if (program := shutil.which(name)) is None:
+        yield Finding(
+            f"`{name}` is not on the PATH, so the host cannot run the gate.",
+            "Install swc with `pipx` or `uv tool`, or start the host where its environment is active.",
+        )
+        return
+    with tempfile.TemporaryDirectory(prefix="swc-doctor-") as scratch:
+        project = Path(scratch, "project").resolve()
+        (project / ".swc").mkdir(parents=True)
+        (project / "drill.sw").write_text(_DRILL, encoding="utf-8")
+        env = {
+            key: value for key, value in os.environ.items() if key not in ("SWC_STORE", "CLAUDE_PROJECT_DIR")
+        }
+        env["SWC_HOME"] = str(Path(scratch, "home"))
+        started = _run([program, "start", "drill.sw", "--session", _SESSION], "", project, env)
+        harmless, forbidden = (
+            _run(
+                [program, *arguments], dumps(setup.shell_payload(_SESSION, str(project), line)), project, env
+            )
+            for line in ("ls", "touch forbidden")
+        )
+    reinstall = f"Install swc again, so that {program} is this version."
+    if failed := next((each for each in (started, harmless, forbidden) if each.returncode), None):
+        yield Finding(f"`{' '.join(failed.args)}` failed: {failed.stderr.strip()[-300:]}", reinstall)
+    elif '"deny"' not in forbidden.stdout:
+        yield Finding(f"`{command}` let a forbidden call through.", reinstall)
+    elif '"deny"' in harmless.stdout:
+        yield Finding(f"`{command}` refused a harmless call: {harmless.stdout.strip()}", reinstall)
+
+
+def _run(
+    argv: list[str], text: str = "", cwd: Path | None = None, env: dict[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(
+            argv,
+            input=text,
+            cwd=cwd,
+            env=env,
+            capture_output=True,
+            errors="replace",
+            timeout=_SECONDS,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return subprocess.CompletedProcess(argv, 1, "", str(error))
