@@ -1,7 +1,8 @@
 """States and calls for these tests, written as in a workflow."""
 
+from functools import cache
+
 from swc.compiler import compile_text
-from swc_runtime.engine.automaton import Rule
 
 
 def workflow(text):
@@ -10,12 +11,12 @@ def workflow(text):
     return compilation.program.workflow
 
 
+@cache
 def state(rules):
     """Build a state from its lines, parted by `;`."""
-    return workflow("state work {\n" + rules.replace("; ", "\n") + "\non DONE -> done\n}\nfinal done").states[
-        "work"
-    ]
+    lines = rules.replace("; ", "\n")
+    return workflow(f"state work {{\n{lines}\non DONE -> done\n}}\nfinal done").states["work"]
 
 
-def call(text) -> Rule:
+def call(text):
     return state(f"allow {text}").allow[0]
