@@ -17,7 +17,8 @@ class LazyCompiler:
     def build(self, path: str, root: str) -> Record:
         from swc.canonical.emit import emit
         from swc.render.text import render
-        from swc.sources import Sources, Unreadable, compile_file
+        from swc.resolve.loader import Unreadable
+        from swc.sources import Sources, compile_file
 
         try:
             compiled = compile_file(path, Sources(root=root))

@@ -42,7 +42,7 @@ def measure(
     cancelled: Callable[[], bool] | None,
 ) -> list[Measurement]:
     """Measure each piece in order, up to the first that cannot be measured."""
-    env, measurements = environment(state), []
+    env, measurements = environment(state), list[Measurement]()
     for name, datum in evidence.items():
         seconds, began = datum.seconds or DEFAULT_SECONDS, time.monotonic()
         report = partial(progress, name) if progress else None

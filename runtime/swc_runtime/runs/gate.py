@@ -60,7 +60,7 @@ class Gate(Watching):
         uncounted. So does the second delivery of an id, on a host that delivers calls `twice`.
         """
         try:
-            self._note_caller(caller, call, call_id)
+            self._note_caller(caller, call, None if seen_by == "gateway" else call_id)
             request = _Request(call, call_id, _digest(call), can_ask, seen_by, twice)
             run = self.find(caller)
             if run is not None and run.is_enforced:
@@ -184,10 +184,12 @@ class Gate(Watching):
         run.use(worker, decision.usage)
         edits = [part.path for part in effects.parts if isinstance(part, Change)]
         run.edits += any(not os.path.isabs(path) for path in edits)
-        admitted = request.admitted(run.id, verdict.answer)
+        admitted = request.admitted(run.id, "approved" if approver else verdict.answer)
         if decision.fires and verdict.answer == "allow":
             # The run moves now, so that no event can get in between the edit and its interrupt.
-            admitted = admitted._replace(notice=fire_interrupt(self.store, run, worker, decision.fires))
+            admitted = admitted._replace(
+                notice=fire_interrupt(self.store, run, worker.branch, decision.fires)
+            )
         else:
             admitted = admitted._replace(fires=decision.fires)
         visit = run.visit(worker).number
@@ -235,11 +237,7 @@ class Gate(Watching):
             run.log("approved", kind="call", tool=tool, call_id=call.id, by="the host's prompt")
         if call.notice is None and (worker.branch, visit.number) == (call.branch, call.visit):
             run.use(worker, visit.usage._replace(bytes=visit.usage.bytes + size))
-        if call.fires and not failed and run.status == "active" and worker.interrupt is None:
-            run.pending = run.pending if run.pending and run.pending["kind"] == "changes" else None
-            if any(each.name == call.fires for each in worker.workflow.interrupts):
-                return fire_interrupt(self.store, run, worker, call.fires)
-        return call.notice
+        return call.notice or (None if failed else fire_interrupt(self.store, run, call.branch, call.fires))
 
 
 def _decide(run: Run, worker: Worker, effects: Effects) -> Decision:

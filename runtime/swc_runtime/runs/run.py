@@ -3,7 +3,8 @@
 import time
 from typing import Literal, NamedTuple, TypeAlias
 
-from swc_runtime.engine.automaton import Rule, State, Workflow
+from swc_runtime.engine.automaton import State, Workflow
+from swc_runtime.engine.decision import reading_only
 from swc_runtime.engine.situation import Situation, Worker, situation_from_json
 from swc_runtime.engine.step import Moved, find_worker
 from swc_runtime.engine.usage import Usage
@@ -60,8 +61,6 @@ class Run:
         """What came of the latest answer, until the run next moves."""
         self.notes: Record = stored.get("notes", {})
         self.reminded: bool = stored.get("reminded", False)
-        self.last_rules: Record = stored.get("last_rules", {"deny": [], "hide": []})
-        """What the last working state denied and hid, which still holds after the final."""
         self.unsaved: list[Entry] = []
 
     def stored(self) -> Record:
@@ -88,8 +87,8 @@ class Run:
             if self.is_final
             else State(f"{branch} (ended)", "final")
         )
-        deny = tuple(Rule(tool, tuple(scopes)) for tool, scopes in self.last_rules["deny"])
-        state = end._replace(deny=deny, hide=tuple(self.last_rules["hide"]))
+        rules = reading_only(self.flow.states[self.flow.start])
+        state = end._replace(allow=rules.allow, ask=rules.ask, deny=rules.deny, hide=tuple(self.hidden))
         return Worker(branch, self.flow, state, self.situation.data, None)
 
     def visit(self, worker: Worker) -> Visit:
@@ -114,12 +113,13 @@ class Run:
                 self.visits[branch or ""] = Visit(self.logged + 1, usage)
         self.answer = None
 
-    def log(self, event: str, /, *, output: str | None = None, **fields: object) -> None:
-        """Append to the log when the run is next saved. Fields that are None are left out."""
+    def log(self, event: str, /, **fields: object) -> None:
+        """Append to the log when the run is next saved. None is left out, and `output` is kept aside."""
         secrets = Secrets(self.hidden)
+        output = secrets.masked(str(fields.pop("output", None) or "")) or None
         shown = {name: secrets.brief(value) for name, value in fields.items() if value is not None}
         self.logged += 1
-        self.unsaved.append(Entry(self.logged, time.time(), event, shown, output and secrets.masked(output)))
+        self.unsaved.append(Entry(self.logged, time.time(), event, shown, output))
 
     def log_end(self) -> None:
         """If the run has just reached a final, say so in its status and its log."""

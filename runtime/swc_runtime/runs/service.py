@@ -44,12 +44,7 @@ class Runs(Gate, Approvals, Life):
         known = self.store.session(session) if session else None
         is_subagent = caller.parent or (known and known.parent)
         if session and by_person and not is_subagent and not self._greet(session):
-            try:
-                if default := self.project.config().default:
-                    self.start(default, session=session, by_person=False)
-            except (RunError, ProjectError) as error:
-                if self.find(caller) is None:
-                    return self._refuse_session(session, error)
+            return self._start_default(session) or self.briefing(caller)
         return self.briefing(caller)
 
     def stop_reminder(self, caller: Caller) -> str | None:
@@ -99,10 +94,23 @@ class Runs(Gate, Approvals, Life):
                     return True
         return False
 
-    def _refuse_session(self, session: str, error: Exception) -> str:
-        """Keep a session whose `default` cannot start from working unenforced."""
-        trouble = (
-            f"swc could not start the project's default workflow, so every tool is refused.\n{error}\n"
+    def _start_default(self, session: str) -> str | None:
+        """Start the project's `default`, if it has one. If that fails, refuse the session and return why."""
+        try:
+            default = self.project.config().default
+            if default is None or self.find(Caller(session)):
+                return None
+            # Should this process die or be timed out, the session must not go on unenforced.
+            self._put_trouble(session, "It was cut short while it was being verified.")
+            self.start(default, session=session, by_person=False)
+        except (RunError, ProjectError) as error:
+            if self.find(Caller(session)) is None:
+                return self._put_trouble(session, str(error))
+        return self._put_trouble(session, None)
+
+    def _put_trouble(self, session: str, cause: str | None) -> str | None:
+        trouble = cause and (
+            f"swc could not start the project's default workflow, so every tool is refused.\n{cause}\n"
             "The person must mend that, or remove `default` from .swc/config.toml, and prompt again."
         )
         with self.store.transaction(self.project.root):

@@ -27,6 +27,7 @@ _OF_PROJECT = "(project = ? OR workdir = ?)"
 class Admitted(NamedTuple):
     """A call that was let through.
 
+    `answer` is `allow`, `ask` if the host was told to ask, or `approved` if `swc approve` admitted it.
     `seen_by` names the hooks and gateways that have judged it, `edits` is the JSON list of the paths that it
     changes, and `fires` an interrupt put off until it has run. `closed` is the latest `seq` when it ended.
     """
@@ -161,8 +162,10 @@ class Store:
         call = call._replace(seq=self._last_call(call.scope) + 1)
         self._insert("calls", call)
         if call.seq % 100 == 0:
-            sql = "DELETE FROM calls WHERE scope = ? AND seq <= ? AND snapshot IS NULL"
-            self._query(sql, call.scope, call.seq - _RECENT_CALLS)
+            # The oldest snapshot of a branch covers every later one.
+            kept = "SELECT min(seq) FROM calls WHERE scope = ? AND snapshot IS NOT NULL GROUP BY branch"
+            sql = f"DELETE FROM calls WHERE scope = ? AND seq <= ? AND seq NOT IN ({kept})"
+            self._query(sql, call.scope, call.seq - _RECENT_CALLS, call.scope)
         return call
 
     def open_calls(self, scope: str, call_id: str | None, call_digest: str) -> list[Admitted]:
@@ -250,9 +253,13 @@ class Store:
     def _runs(self, where: str, *values: object) -> list[Run]:
         bodies = [_parsed(body) for (body,) in self._query(f"SELECT body FROM runs WHERE {where}", *values)]
         try:
-            return [Run(body, self._workflow(body["definition"])) for body in bodies]
+            runs = [Run(body, self._workflow(body["definition"])) for body in bodies]
+            for run in runs:
+                # States are read lazily, and a missing one must be reported here, as damage.
+                run.place()
         except (KeyError, TypeError, ValueError) as error:
             raise _damaged(f"a run cannot be read: {error!r}") from error
+        return runs
 
     def _part(self, key: str, section: str, name: str) -> Any:
         sql = "SELECT body FROM definitions WHERE digest = ? AND section = ? AND name = ?"

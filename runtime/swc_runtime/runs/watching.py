@@ -2,7 +2,9 @@
 
 import json
 import os
+from functools import partial
 
+from swc_runtime.engine.automaton import Limits
 from swc_runtime.engine.decision import Found, decide_found
 from swc_runtime.runs.briefing import files_text, waiting_text
 from swc_runtime.runs.ledger import Ledger
@@ -33,26 +35,35 @@ class Watching(Ledger):
         unseen = self._unexplained(call, found) if found and run.status == "active" else []
         paths = [*json.loads(call.edits), *(each.path for each in unseen)]
         self.store.close_call(call._replace(edits=json.dumps(paths), snapshot=None))
-        if not unseen:
-            return None
+        return self._judge_changes(run, call, unseen) if unseen else None
+
+    def _judge_changes(self, run: Run, call: Admitted, found: list[Found]) -> str | None:
         from swc_runtime.effects.paths import site_of
 
         worker = run.place(call.branch)
-        usage, site = run.visit(worker).usage, site_of(run.workdir)
-        decision, offending = decide_found(
-            worker.state, unseen, usage, flow=worker.workflow, interrupt=worker.interrupt, site=site
+        judge = partial(
+            decide_found,
+            usage=run.visit(worker).usage,
+            flow=worker.workflow,
+            interrupt=worker.interrupt,
+            site=site_of(run.workdir),
+            approved=call.answer != "allow",
         )
-        if decision.verdict != "allow":
-            files = sorted(offending)
-            objection = f"which `{worker.state.name}` does not allow ({decision.rule})"
-            return self._hold(run, call, files, f"A command changed {files_text(files)}, {objection}.")
-        run.use(worker, decision.usage)
-        if tracked := [each.path for each in unseen if each.tracked]:
-            run.edits += 1
-            run.log("files_changed", state=worker.state.name, branch=worker.branch, files=tracked)
-        if decision.fires is None or run.pending:
-            return None
-        return fire_interrupt(self.store, run, worker, decision.fires)
+        decision, offending = judge(worker.state, found)
+        if decision.verdict == "allow":
+            run.use(worker, decision.usage)
+            if tracked := [each.path for each in found if each.tracked]:
+                run.edits += 1
+                run.log("files_changed", state=worker.state.name, branch=worker.branch, files=tracked)
+            return fire_interrupt(self.store, run, call.branch, decision.fires)
+        files, rule = sorted(offending), f" (`{decision.rule}`)" if decision.rule else ""
+        question = f"A command changed {files_text(files)}, which `{worker.state.name}` does not allow{rule}."
+        notice = self._hold(run, call, files, question)
+        # A yes to these files must not also waive the interrupt that a permitted one among them fires.
+        unlimited = worker.state._replace(limits=Limits())
+        forbidden = set(judge(unlimited, found)[1])
+        permitted, _ = judge(unlimited, [each for each in found if each.path not in forbidden])
+        return fire_interrupt(self.store, run, call.branch, permitted.fires) or notice
 
     def _settle_unfinished(self, run: Run, branch: str | None) -> str | None:
         """Look at what was changed by commands whose end no host reported: failed or background ones."""
@@ -74,7 +85,7 @@ class Watching(Ledger):
         for other in self.store.overlapping(call):
             # An earlier edit that never ended has most likely failed, and a question may have got a no.
             running = other.seq > call.seq or other.branch != call.branch or other.snapshot is not None
-            if other.closed is not None or (running and other.answer == "allow"):
+            if other.closed is not None or (running and other.answer != "ask"):
                 explained.update(json.loads(other.edits))
         return [each for each in found if not _is_within(each.path, explained)]
 

@@ -8,6 +8,7 @@ import stat
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from swc_runtime.effects.lines import changed_lines
 from swc_runtime.engine.decision import Found, is_cache
 from swc_runtime.project import git_root, state_folder
 from swc_runtime.runs.digests import digest, file_stamp
@@ -27,12 +28,12 @@ _LISTING = ("-z", "--no-renames", "--ignore-submodules=untracked")
 
 
 class Mark(NamedTuple):
-    """A file at one moment. `stamp` is empty if it is missing; `lines` holds a checksum of each."""
+    """A file at one moment. `stamp` is empty if it is missing. `lines` has a checksum for each line."""
 
     tracked: bool
     stamp: str
     digest: str | None = None
-    lines: Sequence[int] | None = None
+    lines: str | None = None
 
 
 class Snapshot(NamedTuple):
@@ -119,17 +120,10 @@ def _since_mark(root: str, path: str, before: Mark) -> Found | None:
     full = os.path.join(root, path)
     if _mark(full, before.tracked, 0, False)[0].stamp == before.stamp:
         return None
-    now, _ = _mark(full, before.tracked, _READ_BUDGET, before.lines is not None)
+    now, _ = _mark(full, before.tracked, _READ_BUDGET, count_lines=True)
     if before.digest is not None and now.digest == before.digest:
         return None
-    lines = None
-    if before.lines is not None and now.lines is not None:
-        from difflib import SequenceMatcher
-
-        kept = sum(
-            size for _, _, size in SequenceMatcher(None, before.lines, now.lines).get_matching_blocks()
-        )
-        lines = max(len(before.lines), len(now.lines)) - kept
+    lines = changed_lines(before.lines, now.lines)
     return Found(path, "edit" if before.stamp and now.stamp else "write", lines, before.tracked)
 
 
@@ -138,7 +132,7 @@ def _mark(path: str, tracked: bool, budget: int, count_lines: bool) -> tuple[Mar
     try:
         status = os.lstat(path)
     except OSError:
-        return Mark(tracked, ""), 0
+        return Mark(tracked, "", None, ""), 0
     if stat.S_ISDIR(status.st_mode):
         # git lists a folder only if it is a submodule, which stands for all that differs in it, or a clone.
         inner = snapshot(path) if tracked and git_root(path) == path else Snapshot(None, {})
@@ -159,7 +153,7 @@ def _mark(path: str, tracked: bool, budget: int, count_lines: bool) -> tuple[Mar
     if count_lines:
         from zlib import crc32
 
-        mark = mark._replace(lines=list(map(crc32, content.splitlines())))
+        mark = mark._replace(lines="".join(f"{crc32(line):x}\n" for line in content.splitlines()))
     return mark, cost
 
 
