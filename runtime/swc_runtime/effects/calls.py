@@ -75,7 +75,7 @@ def _grep(call: _Call) -> None:
         globs += type_globs(file_type)
     for path in call.paths(*_PATH, *_FOLDER, "paths", default="."):
         # Hosts search with ripgrep, and tell it to take in hidden files.
-        call.files.search(Walk(path, ignored=False, globs=tuple(globs), skips_links=True))
+        call.files.search(Walk(path, ignored=False, globs=(*globs, "!.git"), skips_links=True))
 
 
 def _glob(call: _Call) -> None:

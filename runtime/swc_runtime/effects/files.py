@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 from swc_runtime.effects.lines import changed_lines, text_of
-from swc_runtime.effects.paths import Paths, is_device, is_within
+from swc_runtime.effects.paths import Paths, is_device, is_sink
 from swc_runtime.engine.effects import Change, Effect, Listing, Reading, Search, Site, Variable
+from swc_runtime.engine.patterns import is_beneath
 from swc_runtime.engine.programs.usage import Walk
 
 How: TypeAlias = Literal["edit", "write", "redirect"]
@@ -22,6 +23,7 @@ class Files:
         """The text that the call has put in a file so far, or None where that is unknown."""
         self.folders: set[str] = set()
         """The folders that the call has made so far."""
+        self.lost_folders = False
 
     def add(self, part: Effect) -> None:
         self.parts[part] = None
@@ -36,7 +38,7 @@ class Files:
         if is_device(path):
             return
         name, link = self.paths.locate(path)
-        if is_within(name, "/proc") and name.endswith("/environ"):
+        if is_beneath(name, ("/proc",)) and name.endswith("/environ"):
             self.add(Variable(None))
         version = ""
         if portion is not None and os.path.isfile(path):
@@ -53,7 +55,7 @@ class Files:
         if not os.path.isdir(real):
             self.read(walk.path, portion)
             return
-        if real == "/" or (is_within(real, "/proc") and not is_within(real, "/proc/sys")):
+        if real == "/" or (is_beneath(real, ("/proc",)) and not is_beneath(real, ("/proc/sys",))):
             self.add(Variable(None))
         self.add(Search(self.paths.name(real), self.listing(walk)))
 
@@ -71,14 +73,14 @@ class Files:
         return names
 
     def change(self, path: str, how: How, lines: int | None, *, follow: bool = True) -> None:
-        if not is_device(path):
+        if not is_sink(path):
             name, link = self.paths.locate(path, follow=follow)
             self.add(Change(name, how, lines, link=link))
 
     def write(self, path: str, text: str | None, how: How = "write") -> None:
         """Note that a file is given this text."""
-        if not is_device(path):
-            self.change(path, how, changed_lines(self.text(path), text))
+        if not is_sink(path):
+            self.change(path, how, changed_lines(self.text(path) or "", text))
             self.written[self.paths.real(path)] = text
 
     def change_under(self, walk: Walk, how: How) -> None:
@@ -90,7 +92,8 @@ class Files:
 
     def change_folder(self, path: str, how: How, lines: int | None, contents: Listing = tuple) -> None:
         name, link = self.paths.locate(path)
-        self.add(Change(name, how, lines, contents, link))
+        # No pattern names the root itself, so it is judged as any one of its entries.
+        self.add(Change(name or "*", how, lines, contents, link))
 
     def make_folder(self, path: str) -> None:
         if not os.path.isdir(path):
@@ -102,6 +105,7 @@ class Files:
         if os.path.islink(path):
             self.change(path, "write", 0, follow=False)
         elif os.path.isdir(path):
+            self.lost_folders = True
             self.change_folder(path, "write", 0 if moved else None, self.listing(Walk(path), follow=False))
         else:
             self.change(path, "write", 0 if moved else changed_lines(self.text(path), ""))

@@ -4,6 +4,7 @@ import os
 import sys
 
 from swc_runtime.engine.effects import Site
+from swc_runtime.engine.patterns import is_beneath
 from swc_runtime.project import state_folder
 
 
@@ -16,10 +17,6 @@ def site_of(root: str) -> Site:
     # A temporary folder that is set to the root or the home folder would make everything scratch space.
     scratch = dict.fromkeys(folder for folder in folders if folder not in ("/", home))
     return Site(_real(root), home, tuple(scratch), (_real(state_folder()),))
-
-
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
 def _real(path: str) -> str:
@@ -60,35 +57,36 @@ class Paths:
         return os.path.join(cwd, os.path.expanduser(text))
 
     def real(self, path: str, *, follow: bool = True) -> str:
-        """Resolve `..` and links. Unless `follow`, a link at the end stands for itself, as it does for `rm`."""
+        """Resolve `..` and links. Unless `follow`, a link at the end stands for itself, as for `rm`."""
         folder, name = os.path.split(path)
         if not follow and name not in ("", ".", "..") and (os.path.islink(path) or self.links):
             return f"{self.real(folder).rstrip('/')}/{name}"
         real = _real(path)
         for link, target in reversed(self.links.items()):
-            if is_within(real, link):
+            if is_beneath(real, (link,)):
                 real = _real(target + real[len(link) :])
         return real
 
     def name(self, real: str) -> str:
         """Name a resolved path as rules do: from the root if it is inside the project."""
         root = self.site.root
-        return real[len(root.rstrip("/")) + 1 :] if is_within(real, root) else real
+        return real[len(root.rstrip("/")) + 1 :] if is_beneath(real, (root,)) else real
 
     def locate(self, path: str, *, follow: bool = True) -> tuple[str, str | None]:
-        """Return the name of what `path` leads to, and its own name if it leads through a link in the project."""
+        """Name what `path` leads to, and the path itself if it leads through a link in the project."""
         real = self.real(path, follow=follow)
         written = os.path.normpath(path).replace(os.sep, "/")
-        through_link = written != real and is_within(written, self.site.root)
+        through_link = written != real and is_beneath(written, (self.site.root,))
         return self.name(real), self.name(written) if through_link else None
 
     def is_inside(self, path: str) -> bool:
-        return is_within(self.real(path), self.site.root)
+        return is_beneath(self.real(path), (self.site.root,))
 
     def is_scratch(self, path: str) -> bool:
         real = self.real(path)
-        scratch = any(is_within(real, folder) for folder in self.site.scratch)
-        return scratch and not any(is_within(real, each) for each in (self.site.root, *self.site.guarded))
+        return is_beneath(real, self.site.scratch) and not is_beneath(
+            real, (self.site.root, *self.site.guarded)
+        )
 
 
 def is_device(path: str) -> bool:
@@ -96,3 +94,8 @@ def is_device(path: str) -> bool:
     folder, _, name = os.path.normpath(path).replace(os.sep, "/").rpartition("/")
     empty = ("null", "zero", "random", "urandom", "tty", "stdin", "stdout", "stderr")
     return name in empty if folder == "/dev" else folder == "/dev/fd" and name.isdecimal()
+
+
+def is_sink(path: str) -> bool:
+    """Tell whether writing to the path changes no file. An input's descriptor would reopen its file."""
+    return is_device(path) and os.path.basename(path) not in ("stdin", *"03456789")

@@ -1,6 +1,7 @@
 """Brace expansion: `a{b,c}` and `{1..3}`."""
 
 import re
+from itertools import pairwise
 
 from swc_runtime.effects.shell.tree import ShellError
 
@@ -38,7 +39,7 @@ def _first_set(word: str) -> tuple[int, int, list[str]] | None:
             opened[-1].append(found.start())
         elif found[0] == "}" and opened:
             marks = [*opened.pop(), found.start()]
-            choices = [word[start + 1 : end] for start, end in zip(marks, marks[1:], strict=False)]  # noqa: RUF007
+            choices = [word[start + 1 : end] for start, end in pairwise(marks)]
             if choices := choices if len(choices) > 1 else _sequence(choices[0]):
                 sets.append((marks[0], found.end(), choices))
     return min(sets, default=None)

@@ -6,14 +6,28 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 
 from swc_runtime.effects.files import Files
-from swc_runtime.effects.shell.tree import Group, Parameter, Part, ShellError, Steps, Substitution, Text, Word
-from swc_runtime.effects.shell.values import BREAK, TAME, WILD, Value, any_of, joined
-from swc_runtime.engine.effects import Variable
+from swc_runtime.effects.shell.tree import (
+    Group,
+    Parameter,
+    Part,
+    ShellError,
+    Steps,
+    Substitution,
+    Text,
+    Word,
+    literal,
+)
+from swc_runtime.effects.shell.values import BREAK, TAME, WILD, Value, any_of, filled, joined
+from swc_runtime.engine.effects import Variable, Words
+from swc_runtime.engine.programs.environment import split_assignment
 from swc_runtime.engine.programs.usage import UNKNOWN
 
 MAX_MATCHES = 20_000
 MAX_LENGTH = 2_000_000
 
+DECLARING = ("export", "declare", "typeset", "local", "readonly")
+
+_COMPARISONS = frozenset({"-eq", "-ne", "-lt", "-le", "-gt", "-ge"})
 _PROTECTED = str.maketrans({mark: "\\" + mark for mark in "\\*?[]{},~ \t\n"})
 _EXPOSED = str.maketrans({mark: "\\" + mark for mark in "\\{},~"} | dict.fromkeys(" \t\n", BREAK))
 _EMPTY = "\udffe"  # Keeps a quoted empty word from vanishing.
@@ -29,6 +43,34 @@ class Expander:
         self.files, self.folder, self.variables, self.run = files, folder, variables, run
         self.sources: list[Value] = []
         self.assigned: dict[str, Value] = {}
+        self.piped = WILD
+        """What the last `<(...)` prints."""
+
+    def arguments(self, words: tuple[Word, ...]) -> Words:
+        """Expand a command's words. Assignments are not split, and nor is anything inside `[[`."""
+        arguments: list[str] = []
+        variables, program = self.variables, None
+        for word in words:
+            first = word[0]
+            assigns = isinstance(first, Text) and not first.quoted and split_assignment(first.text)
+            if assigns and program is None:
+                # An assignment is seen by those after it, but not by the command's other words.
+                value = self.whole(word)
+                name, text = split_assignment(value.text) or ("", "")
+                self.variables = {
+                    **self.variables,
+                    name: filled(text, value if UNKNOWN in value.text else WILD),
+                }
+                arguments.append(value.text)
+            elif program == "[[" or (assigns and program in DECLARING):
+                arguments.append(self.whole(word).text)
+            else:
+                self.variables = variables
+                arguments += self.fields(word)
+                program = (literal(word) or "") if program is None else program
+        if program == "let" or (program == "[[" and not _COMPARISONS.isdisjoint(arguments)):
+            self._evaluate(" ".join(each for each in arguments[1:] if not each.startswith("-")))
+        return tuple(arguments)
 
     def fields(self, word: Word) -> list[str]:
         """Expand a word fully: braces, `~`, parameters, substitutions, splitting and globs."""
@@ -78,6 +120,7 @@ class Expander:
             value = self._parameter(part)
         elif isinstance(part, Substitution):
             output = self.run(part.steps, part.opener)
+            self.piped = output if part.opener == "<" else self.piped
             value = (
                 output._replace(text=output.text.rstrip("\n")) if part.opener == "$" else Value("/dev/fd/63")
             )
@@ -93,21 +136,24 @@ class Expander:
 
     def _arithmetic(self, word: Word) -> None:
         if word:
-            self.arithmetic(self.whole(word).text)
+            self._evaluate(self.whole(word).text)
 
-    def arithmetic(self, text: str) -> None:
+    def _evaluate(self, text: str) -> None:
         """Note the variables that arithmetic names, whose values Bash evaluates in turn."""
         refuse_hidden_commands(text)
         for name, assigns in re.findall(r"([A-Za-z_]\w*)\s*(\+\+|--|[-+*/%]?=(?!=))?", text):
-            self.files.add(Variable(name))
+            for each in (name, *re.findall(r"[A-Za-z_]\w*", self.variables.get(name, TAME).text)):
+                self.files.add(Variable(each))
             if assigns:
                 self.assigned[name] = TAME
 
     def _lookup(self, name: str) -> Value:
+        if name == "PWD" and UNKNOWN in self.variables.get(name, TAME).text:
+            return Value(self.folder)
         if name in self.assigned or name in self.variables:
             return self.assigned.get(name) or self.variables[name]
         site = self.files.paths.site
-        usual = {"PWD": self.folder, "HOME": site.home, "TMPDIR": "".join(site.scratch[:1])}
+        usual = {"HOME": site.home, "TMPDIR": "".join(site.scratch[:1])}
         if name in usual:
             return Value(usual[name])
         return WILD if name in _COMPUTED or name.isdecimal() or name == "@" else TAME
@@ -124,7 +170,7 @@ class Expander:
         if BREAK in value.text and not every and name != "@":
             value = any_of(*(value._replace(text=item) for item in value.text.split(BREAK)))
         if operator == ":":
-            self.arithmetic(operand.text)
+            self._evaluate(operand.text)
         result = _operate(operator, value, operand)
         if operator.endswith("="):
             self.assigned[name] = result

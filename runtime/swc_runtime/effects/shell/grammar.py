@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MAX_TOKENS = 5_000
 
 Token: TypeAlias = tuple[str, Statement | None]
-"""A piece of the outline, and what it stands for: a command, the start of one, or the redirects at its end."""
+"""A piece of the outline, and what it stands for: a command, its start, or the redirects at its end."""
 
 _COMPOUND = (
     *("compound_statement", "subshell", "function_definition"),
@@ -51,7 +51,7 @@ def _build(node: "Node", tokens: dict[int, Token], head: Statement, depth: int) 
     if depth > MAX_DEPTH:
         raise ShellError(f"it is nested more than {MAX_DEPTH} deep")
     body: list[Statement] = []
-    arms = []
+    arms: list[Statement] = []
     for child in _pieces(node):
         outline, statement = tokens.get(child.start_byte, ("", None))
         if head.form in ("branches", "while") and outline in _ARM_ENDS and child.type != "command":

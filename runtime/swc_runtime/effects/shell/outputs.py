@@ -3,7 +3,7 @@
 import os
 
 from swc_runtime.effects.shell.touches import Place
-from swc_runtime.effects.shell.values import NOTHING, TAME, WILD, Value
+from swc_runtime.effects.shell.values import NOTHING, TAME, WILD, Value, filled
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage
 from swc_runtime.project import git_root
 
@@ -16,7 +16,7 @@ def output_of(usage: Usage, place: Place, stdin: Value | None) -> Value:
         return NOTHING
     text = _known_text(program, arguments, place)
     if text is not None:
-        return place.unknown._replace(text=text) if UNKNOWN in text else Value(text)
+        return filled(text, place.unknown)
     filters = stdin is not None and not usage.paths
     if stdin and filters and program == "cat" and not arguments:
         return stdin
@@ -28,6 +28,8 @@ def output_of(usage: Usage, place: Place, stdin: Value | None) -> Value:
         and "-c" not in arguments
     ):
         return stdin
+    if program == "cat" and len(arguments) == 1:
+        return Value(wild=True, file=place.absolute(arguments[0]))
     if usage.prints == "names":
         return place.named_files(usage)
     dated = program == "date" and not any(

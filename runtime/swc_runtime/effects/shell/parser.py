@@ -181,7 +181,7 @@ class _Scanner(WordScanner):
         if delimiter is None:
             raise ShellError("a here-document's delimiter holds an expansion")
         quoted = any(isinstance(part, Text) and part.quoted for part in redirect.target)
-        lines = []
+        lines: list[str] = []
         while self.peek() and (
             found := self.match(r"([^\n]*)\n?" if quoted else r"((?:[^\\\n]++|\\.?)*+)\n?")
         ):

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from swc_runtime.effects.files import Files, How
-from swc_runtime.effects.paths import is_device, is_within
+from swc_runtime.effects.paths import is_sink
 from swc_runtime.effects.shell.values import Value
 from swc_runtime.engine.effects import Listing, Search, Unparseable, Variable
+from swc_runtime.engine.patterns import is_beneath
 from swc_runtime.engine.programs.usage import UNKNOWN, Setting, Usage, Walk
 from swc_runtime.project import git_root
 
@@ -21,6 +22,7 @@ class Place(Setting):
         self.files, self.folder, self.unknown, self.portion = files, folder, unknown, portion
         self.wild = unknown.wild
         self.stdin = stdin.text if stdin else None
+        self._stdin_file = stdin.file if stdin else ""
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.folder, path)
@@ -29,7 +31,7 @@ class Place(Setting):
         if UNKNOWN in path and (self.wild or self.unknown.walks or path.startswith(UNKNOWN) or ".." in path):
             return False
         known = self.absolute(path.replace(UNKNOWN, "_"))
-        return UNKNOWN not in known and (is_device(known) or self.files.paths.is_scratch(known))
+        return UNKNOWN not in known and (is_sink(known) or self.files.paths.is_scratch(known))
 
     def exists(self, path: str) -> bool:
         return UNKNOWN not in self.absolute(path) and os.path.lexists(self.absolute(path))
@@ -37,7 +39,7 @@ class Place(Setting):
     def local(self, path: str) -> str:
         site, written = self.files.paths.site, os.path.normpath(self.absolute(path)).replace(os.sep, "/")
         name = self.files.paths.name(written)
-        return "~" + name[len(site.home) :] if is_within(name, site.home) else name
+        return "~" + name[len(site.home) :] if is_beneath(name, (site.home,)) else name
 
     def is_inside(self, path: str = ".") -> bool:
         return UNKNOWN not in self.absolute(path) and self.files.paths.is_inside(self.absolute(path))
@@ -49,7 +51,21 @@ class Place(Setting):
             return self.unknown._replace(text=UNKNOWN)
         return Value(walks=tuple(walks))
 
-    def apply(self, usage: Usage) -> None:
+    def note(self, usage: Usage) -> None:
+        """Note a command that runs here, and all that it names."""
+        for folder in usage.directories:
+            self.folder = self.absolute(folder)
+        homes = [".", *(path for role, path in usage.paths if role == "manifest")]
+        if usage.kind != "reads" and not all(map(self.is_inside, homes)):
+            verb = "may run" if UNKNOWN in self.folder else "runs"
+            usage.objection = usage.objection or f"it {verb} outside the project"
+            usage.raise_to("other" if usage.kind == "checks" else usage.kind)
+        self.files.add(Unparseable(usage.opaque) if usage.opaque else usage.command)
+        for name in usage.variables:
+            self.files.add(Variable(name))
+        self._note_files(usage)
+
+    def _note_files(self, usage: Usage) -> None:
         for role, path in usage.paths:
             if role in ("patch", "patch-text"):
                 self._patch(role, path, usage)
@@ -91,7 +107,7 @@ class Place(Setting):
             files.change(path, "write", 0)
         elif role == "database":
             self.touch(
-                "write" if is_within(files.paths.real(path), files.paths.site.guarded[0]) else "read", path
+                "write" if is_beneath(files.paths.real(path), files.paths.site.guarded) else "read", path
             )
         elif role == "restore" and (os.path.isdir(path) or "*" in written):
             changed = Walk(self.folder, git=("diff", "--name-only", "--relative", "HEAD", "--", written))
@@ -99,9 +115,13 @@ class Place(Setting):
                 self.folder if "*" in written else path, "write", None, files.listing(changed)
             )
         elif role in ("fix", "unpack"):
-            # What a formatter or an archive does to the whole project is left to the work-tree comparison.
-            if files.paths.locate(path)[0] and (role == "unpack" or os.path.exists(path)):
-                files.change_under(Walk(path, hidden=False, ignored=False), _how(role))
+            # Which of a folder's files really change is left to the work-tree comparison.
+            if not files.paths.locate(path)[0]:
+                return
+            if role == "unpack" or os.path.isdir(path):
+                files.change_folder(path, _how(role), None)
+            elif os.path.exists(path):
+                files.write(path, None, "edit")
         else:
             files.write(path, None, _how(role))
 
@@ -119,10 +139,9 @@ class Place(Setting):
                 self.files.change_folder(walk.path, _how(role), None, listing)
             else:
                 self.files.write(walk.path, None, _how(role))
-            if pattern and role not in (*_READING, "delete", "edit") and not pattern.endswith(UNKNOWN):
-                self.files.change(
-                    os.path.join(walk.path, os.path.basename(path).replace(UNKNOWN, "_")), _how(role), None
-                )
+            if role == "redirect" or (pattern and role not in (*_READING, "delete", "edit", "restore")):
+                new = os.path.basename(path).replace(UNKNOWN, "…")
+                self.files.change(os.path.join(walk.path, new), _how(role), None)
 
     def _candidates(self, path: str, shape: Walk, *, reading: bool) -> list[tuple[Walk, str]]:
         """Return the walks that cover a path, each with the pattern that its files must match, if any."""
@@ -163,12 +182,13 @@ class Place(Setting):
     def _patch(self, role: str, given: str, usage: Usage) -> None:
         from swc_runtime.effects.patches import apply_patch
 
+        given = self._stdin_file or given if given == "-" else given
         text = given if role == "patch-text" else self.stdin if given == "-" else None
         if role == "patch" and given != "-" and self.exists_now(given):
             text = self.files.text(self.absolute(given))
         if text and UNKNOWN not in text + self.folder:
             apply_patch(self.files, text, self.folder, usage.strip)
-        elif usage.kind == "files":
+        elif usage.words[0] == "apply_patch":
             self.files.add(Unparseable("its patch is not known until it runs"))
         else:
             self._touch_unknown("edit", UNKNOWN, Walk("", hidden=False, ignored=False))

@@ -11,22 +11,31 @@ MAX_FOLDERS = 16
 BREAK = "\udfff"
 """Parts the items of an array inside one text. No valid text holds it."""
 
+_ACTIVE = frozenset(" \t\\'\";|&<>(){}$`*?[")
+"""A text with one of these could be more than a name or a number."""
+
 
 class Value(NamedTuple):
     """A text, with UNKNOWN for each part that cannot be told beforehand.
 
     Those parts are `wild` if the line could make them anything, a flag included. If they are the names of
-    files, `walks` covers those files.
+    files, `walks` covers those files. `file` is the one that holds the whole text, if one does.
     """
 
     text: str = UNKNOWN
     wild: bool = False
     walks: tuple[Walk, ...] = ()
+    file: str = ""
 
 
 NOTHING = Value("")
 TAME = Value()
 WILD = Value(wild=True)
+
+
+def filled(text: str, source: Value) -> Value:
+    """Return `text` as a value whose unknown parts, if it has any, are like those of `source`."""
+    return source._replace(text=text) if UNKNOWN in text else Value(text)
 
 
 def joined(text: str, sources: Iterable[Value]) -> Value:
@@ -42,7 +51,8 @@ def any_of(*values: Value) -> Value:
     if len(set(values)) == 1:
         return values[0]
     present = [value for value in values if value.text]
-    flagged = any(word.startswith("-") for each in present for word in each.text.replace(BREAK, " ").split())
+    items = [item for each in present for line in each.text.split(BREAK) for item in line.splitlines()]
+    flagged = any(item.startswith("-") or not _ACTIVE.isdisjoint(item) for item in items)
     blurred = [each if each.text == UNKNOWN else Value(wild=each.wild or flagged) for each in present]
     return joined(UNKNOWN, blurred)
 
@@ -72,3 +82,15 @@ def merged(first: Shell, second: Shell | None) -> Shell:
     return Shell(
         folders, {n: any_of(first.variables.get(n, TAME), second.variables.get(n, TAME)) for n in names}
     )
+
+
+class Outcome(NamedTuple):
+    """The shell after a command succeeds and after it fails, each None if it cannot, and what it prints."""
+
+    success: Shell | None
+    failure: Shell | None
+    output: Value = NOTHING
+
+    def after(self, before: Shell) -> Shell:
+        """Return the shell in which what follows is judged, even if nothing can follow."""
+        return either(self.success, self.failure) or before

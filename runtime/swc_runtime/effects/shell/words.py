@@ -4,7 +4,7 @@ import re
 
 from swc_runtime.effects.shell.tree import Group, Parameter, Part, ShellError, Steps, Substitution, Text, Word
 
-MAX_DEPTH = 24
+MAX_DEPTH = 48
 
 BREAKS = " \t\n;&|()<>"
 _PLAIN = re.compile(r"""[^ \t\n;&|()<>\\'"$`}\[\]]+""")
@@ -74,8 +74,10 @@ class WordScanner:
     def _array(self) -> Group:
         self.at += 1
         items = []
-        while self.skip_lines() or not self.take(")"):  # type: ignore[func-returns-value]
+        self.skip_lines()
+        while not self.take(")"):
             items.append(self._nested_word())
+            self.skip_lines()
         return Group(tuple(items), arithmetic=False)
 
     def _nested_word(self) -> Word:

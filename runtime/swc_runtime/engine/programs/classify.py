@@ -58,7 +58,7 @@ def _unwrap(usage: Usage, words: Words) -> Words:
         usage.opaque = "its program is not a literal"
         return ()
     if name not in PROGRAMS and name not in PARENTS:
-        _unknown_program(usage, words)
+        _unknown_program(usage, (name, *words[1:]))
         return ()
     if name in _SEEN_THROUGH_AT_A_COST:
         usage.raise_to("other", name)
@@ -89,17 +89,20 @@ def _program_name(usage: Usage, word: str) -> str:
         if UNKNOWN in folder:
             return word
         if not is_tool_folder(usage, folder):
-            known = name in PROGRAMS or name in PARENTS
-            usage.raise_to("other", *([word, word.removeprefix("./")] if known else []))
-        elif name not in PROGRAMS:
-            usage.spellings.append((name, *usage.words[1:]))
+            # A `deny` of the name holds for it, but only an entry with its path admits it.
+            named = name in PROGRAMS or name in PARENTS or word.startswith("/")
+            usage.raise_to("other", *([word, _without_dot(word)] if named else []))
+            return name if named else _without_dot(word)
     return name
+
+
+def _without_dot(path: str) -> str:
+    return path.removeprefix("./") if path.count("/") > 1 else path
 
 
 def _unknown_program(usage: Usage, words: Words) -> None:
     usage.raise_to("other")
-    if usage.words[0].startswith("./"):
-        usage.spellings.insert(-1, (words[0][2:], *words[1:]))
+    usage.spellings.append(words)
     usage.paths += [("mention", word.rpartition("=")[2]) for word in words[1:]]
     if any("swc" in word for word in words):
         from swc_runtime.engine.programs.scripts import person_mentioned
@@ -118,10 +121,8 @@ def _subcommand(usage: Usage, key: str, rest: Words) -> tuple[str, Words]:
         child = f"{key} {arguments.operands[0]}"
         if UNKNOWN in child and (" " not in key or usage.setting.wild):
             usage.opaque = "its subcommand is not a literal"
-        known = child in PROGRAMS or child in PARENTS
-        if not known and (
-            key in PROGRAMS and parent.kind != "other" or parent.alters or parent.reader == "package_manager"
-        ):
+        takes_operands = parent.kind != "other" or parent.alters or parent.reader == "package_manager"
+        if takes_operands and child not in PROGRAMS and child not in PARENTS:
             break
         apply_flags(usage, arguments, dry=False)
         if parent.reader == "git":

@@ -14,12 +14,19 @@ _HISTORY_ONLY = ("push", "branch", "reflog", "gc", "prune", "update-ref", "stash
 
 
 def _words(entry: str) -> Words:
-    return tuple(word.strip("'\"") for word in entry.split())
+    pieces = re.findall(r"""(?:'[^']*'|"[^"]*"|\S)+""", entry)
+    return tuple(re.sub(r"""'([^']*)'|"([^"]*)\"""", r"\1\2", piece) for piece in pieces)
 
 
 def entry_command(entry: str) -> Command:
     """Describe the command that the entry spells."""
-    return classify(_words(entry)).command
+    words = _words(entry)
+    command = classify(words).command
+    # To look through the flags of `kubectl -n staging delete`, or an assignment, would widen the entry.
+    lost = set(words) - set(command.words) - {"-m"}
+    if any(word.startswith("-") or "=" in word for word in lost):
+        return command._replace(words=words, spellings=())
+    return command
 
 
 def rewrites_tree(entry: str) -> bool:

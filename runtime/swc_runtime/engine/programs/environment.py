@@ -6,17 +6,70 @@ from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.options import Arguments
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage
 
-_HIJACKING = frozenset(
-    """PATH HOME SHELL ENV BASH_ENV SHELLOPTS BASHOPTS PS4 PROMPT_COMMAND CDPATH GLOBIGNORE EXECIGNORE ZDOTDIR
-    BASH_CMDS BASH_ALIASES PAGER MANPAGER EDITOR VISUAL BROWSER LESSOPEN LESSCLOSE GCONV_PATH XDG_CONFIG_HOME
-    PYTHONSTARTUP PYTHONHOME PYTHONINSPECT PYTHONUSERBASE PYTEST_PLUGINS PYTEST_ADDOPTS NODE_OPTIONS PERL5OPT
-    PERL5LIB RUBYOPT RUSTC RUSTC_WRAPPER RUSTC_WORKSPACE_WRAPPER RUSTDOC CARGO_HOME GOFLAGS GOROOT CC CXX
-    MAKEFLAGS MAKEFILES JAVA_TOOL_OPTIONS RIPGREP_CONFIG_PATH TAR_OPTIONS AWKPATH GH_PAGER GH_BROWSER BAT_PAGER
-    KUBECONFIG KUBECTL_EXTERNAL_DIFF DOCKER_CONFIG SSH_ASKPASS NPM_CONFIG_SCRIPT_SHELL NPM_CONFIG_NODE_OPTIONS
-    NPM_CONFIG_USERCONFIG""".split()  # noqa: SIM905
-)
+_HIJACKING = [
+    "PATH",
+    "HOME",
+    "SHELL",
+    "ENV",
+    "BASH_ENV",
+    "SHELLOPTS",
+    "BASHOPTS",
+    "PS4",
+    "PROMPT_COMMAND",
+    "CDPATH",
+    "GLOBIGNORE",
+    "EXECIGNORE",
+    "ZDOTDIR",
+    "BASH_CMDS",
+    "BASH_ALIASES",
+    "PAGER",
+    "MANPAGER",
+    "EDITOR",
+    "VISUAL",
+    "BROWSER",
+    "LESSOPEN",
+    "LESSCLOSE",
+    "GCONV_PATH",
+    "XDG_CONFIG_HOME",
+    "PYTHONSTARTUP",
+    "PYTHONHOME",
+    "PYTHONINSPECT",
+    "PYTHONUSERBASE",
+    "PYTEST_PLUGINS",
+    "PYTEST_ADDOPTS",
+    "NODE_OPTIONS",
+    "PERL5OPT",
+    "PERL5LIB",
+    "RUBYOPT",
+    "RUSTC",
+    "RUSTC_WRAPPER",
+    "RUSTC_WORKSPACE_WRAPPER",
+    "RUSTDOC",
+    "CARGO_HOME",
+    "GOFLAGS",
+    "GOROOT",
+    "CC",
+    "CXX",
+    "MAKEFLAGS",
+    "MAKEFILES",
+    "JAVA_TOOL_OPTIONS",
+    "RIPGREP_CONFIG_PATH",
+    "TAR_OPTIONS",
+    "AWKPATH",
+    "GH_PAGER",
+    "GH_BROWSER",
+    "BAT_PAGER",
+    "KUBECONFIG",
+    "KUBECTL_EXTERNAL_DIFF",
+    "DOCKER_CONFIG",
+    "SSH_ASKPASS",
+    "NPM_CONFIG_SCRIPT_SHELL",
+    "NPM_CONFIG_NODE_OPTIONS",
+    "NPM_CONFIG_USERCONFIG",
+]
 _HIJACKING_STARTS = ("LD_", "DYLD_", "GIT_", "BASH_FUNC_", "CARGO_BUILD_RUSTC", "CARGO_ALIAS_", "SWC_")
 _HARMLESS_STARTS = ("GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_TERMINAL_PROMPT", "GIT_OPTIONAL_LOCKS")
+_SEARCH_PATHS = ("PYTHONPATH", "NODE_PATH", "CLASSPATH", "RUBYLIB")
 _IDLE_PROGRAMS = ("", "cat", "less", "true", ":", "false")
 _TUNING = {
     "NODE_OPTIONS": r"--(max[-_]old[-_]space[-_]size=\d+|(experimental|trace|no|enable)-(?!loader)[\w-]+)",
@@ -37,7 +90,9 @@ def split_assignment(word: str) -> tuple[str, str] | None:
 
 def assign(usage: Usage, name: str, value: str) -> None:
     usage.assignments.append((name, value))
-    if _hijacks(name.upper() if name.startswith("npm_") else name, value):
+    # An agent may write to scratch space in any state, so no code is to be loaded from there.
+    from_scratch = name in _SEARCH_PATHS and any(map(usage.setting.is_scratch, value.split(":")))
+    if from_scratch or _hijacks(name.upper() if name.startswith("npm_") else name, value):
         usage.object(f"it sets {name}, which changes what runs")
 
 
@@ -104,7 +159,7 @@ def alias(usage: Usage, arguments: Arguments, words: Words) -> Words:
 
 
 def read(usage: Usage, arguments: Arguments, words: Words) -> Words:
-    usage.takes_names = True
+    usage.fed_by = "elsewhere" if arguments.has("descriptor") else "stdin"
     for name in [*arguments.operands, *arguments.values("array")] or ["REPLY", "MAPFILE"]:
         assign(usage, name, UNKNOWN)
     return ()

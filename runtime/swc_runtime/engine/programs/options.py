@@ -21,7 +21,7 @@ class Option(NamedTuple):
 
 
 class Arguments:
-    """With `in_order`, flags end at the first operand, as they do before a subcommand or a wrapped command."""
+    """With `in_order`, flags end at the first operand, as before a subcommand or a wrapped command."""
 
     def __init__(self, program: Program, words: Words, *, in_order: bool = False) -> None:
         self.options: list[Option] = []

@@ -4,9 +4,10 @@ from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.environment import show
 from swc_runtime.engine.programs.options import Arguments, Option
 from swc_runtime.engine.programs.program import Program
-from swc_runtime.engine.programs.usage import Usage, Walk
+from swc_runtime.engine.programs.usage import Kind, Usage, Walk
 
 _CHANGES = ("write", "edit", "delete", "folder", "touch", "unpack", "patch", "database")
+_KINDS: dict[str, Kind] = {"fixes": "other", "rewrites": "rewrites", "destroys": "destroys"}
 _TRANSFERS = ("copy", "move", "link")
 
 
@@ -14,12 +15,11 @@ def apply_flags(usage: Usage, arguments: Arguments, dry: bool) -> None:
     for option in arguments.options:
         if option.role == "runs":
             usage.raise_to("other", *option.spellings)
-        elif option.role not in ("fixes", "rewrites", "destroys"):
+        elif option.role not in _KINDS:
             _apply_value(usage, option, dry)
         elif not dry:
             usage.alters_tree |= option.role == "fixes"
-            kind = "destroys" if option.role == "destroys" else "rewrites"
-            usage.raise_to("other" if option.role == "fixes" else kind, *option.spellings)
+            usage.raise_to(_KINDS[option.role], *option.spellings)
 
 
 def apply_operands(usage: Usage, program: Program, arguments: Arguments, name: str, dry: bool) -> Words:

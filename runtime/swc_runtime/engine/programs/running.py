@@ -46,7 +46,9 @@ def shell(usage: Usage, arguments: Arguments, words: Words) -> Words:
     elif first and not _is_stream(first) and not arguments.has("stdin"):
         usage.raise_to("other")
         _mention(usage, arguments.operands)
-        usage.spellings.insert(-1, tuple(arguments.operands))
+        if "/" in first or first.endswith(".sh"):
+            usage.spellings.append(tuple(arguments.operands))
+            usage.spellings.append(words)
     elif first.startswith("/dev/fd/") or UNKNOWN in (usage.setting.stdin or UNKNOWN):
         usage.opaque = "it hands a shell commands that are not known until it runs"
     else:
@@ -72,7 +74,7 @@ def trap(usage: Usage, arguments: Arguments, words: Words) -> Words:
 
 
 def xargs(usage: Usage, arguments: Arguments, words: Words) -> Words:
-    usage.takes_names = True
+    usage.fed_by = "elsewhere" if arguments.has("read") else "stdin"
     command = arguments.operands or ["echo"]
     given = usage.setting.stdin or UNKNOWN
     plain = not arguments.has("read", "delimiter") and not any(mark in given for mark in "\\'\"")
@@ -84,7 +86,7 @@ def xargs(usage: Usage, arguments: Arguments, words: Words) -> Words:
 
 
 def parallel(usage: Usage, arguments: Arguments, words: Words) -> Words:
-    usage.takes_names = True
+    usage.fed_by = "elsewhere" if ":::" in words or "::::" in words else "stdin"
     script = " ".join(takewhile(lambda word: not word.startswith(":::"), arguments.operands))
     filled = re.sub(r"\{[./\d]*\}", UNKNOWN, script)
     usage.scripts.append((filled if UNKNOWN in filled else f"{filled} {UNKNOWN}", ()))

@@ -15,7 +15,8 @@ _SED_ADDRESS = (
 _SED_COMMAND = (
     rf"[sy](?P<mark>[^\\\n])(?:\\.|(?!(?P=mark))(?:{_BRACKETS}|.))*+(?P=mark)"
     r"(?:\\.|(?!(?P=mark)).)*+(?P=mark)[gpiImM\d]*"
-    r"|(?P<verb>[wWrRe])[ \t]*(?P<file>[^\n]*)|[aic](?:\\.|[^\n])*+|[:btT][ \t]*[^;\s]*|[=dDgGhHlnNpPqQxzF]|\Z"
+    r"|(?P<verb>[wWrRe])[ \t]*(?P<file>[^\n]*)"
+    r"|[aic](?:\\.|[^\n])*+|[:btT][ \t]*[^;\s]*|[=dDgGhHlnNpPqQxzF]|\Z"
 )
 _AWK_TOKEN = (
     r'"(?:\\.|[^"\\])*+"|#[^\n]*'

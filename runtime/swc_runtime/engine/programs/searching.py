@@ -9,10 +9,33 @@ from swc_runtime.engine.programs.scripts import script_and_files
 from swc_runtime.engine.programs.table.toolchains import FILE_TYPES
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage, Walk
 
-_FIND_VALUES = frozenset(
-    """-name -iname -path -ipath -wholename -regex -iregex -lname -type -size -perm -user -group -newer -newermt
-    -mtime -mmin -ctime -cmin -atime -amin -maxdepth -mindepth -printf -regextype""".split()  # noqa: SIM905
-)
+_FIND_VALUES = [
+    "-name",
+    "-iname",
+    "-path",
+    "-ipath",
+    "-wholename",
+    "-regex",
+    "-iregex",
+    "-lname",
+    "-type",
+    "-size",
+    "-perm",
+    "-user",
+    "-group",
+    "-newer",
+    "-newermt",
+    "-mtime",
+    "-mmin",
+    "-ctime",
+    "-cmin",
+    "-atime",
+    "-amin",
+    "-maxdepth",
+    "-mindepth",
+    "-printf",
+    "-regextype",
+]
 
 
 def type_globs(name: str) -> Words:

@@ -46,7 +46,7 @@ class Setting:
         return False
 
     def local(self, path: str) -> str:
-        """Name a path from the project's root if it is inside, and from `~` if it is under the home folder."""
+        """Name a path from the project's root if it is inside, or else from `~` if it is under that."""
         return path.removeprefix("./")
 
 
@@ -77,8 +77,8 @@ class Usage:
         """Further commands, as after `find -exec`. Their unknown words are the files that this one names."""
         self.scripts: list[tuple[str, Words]] = []
         """Shell text that it runs, each with its `$0`, `$1` and so on."""
-        self.takes_names = False
-        """The standard input supplies arguments, as under `xargs`."""
+        self.fed_by: Literal["", "stdin", "elsewhere"] = ""
+        """What supplies its unknown arguments, as under `xargs`, or the values that it assigns."""
         self.prints = ""
         self.strip: int | None = None
         """How many leading folders its patch's paths lose."""

@@ -6,14 +6,19 @@ In each part, a key lists names with commas. `git: log, show` is short for `git 
 from swc_runtime.engine.programs.program import Program
 from swc_runtime.engine.programs.table import coreutils, git, services, toolchains, wrappers
 
-PROGRAMS: dict[str, Program] = {}
-PARENTS: set[str] = set()
-"""The keys that have subcommands."""
 
-for _part in (coreutils, git, services, toolchains, wrappers):
-    for _key, _program in _part.ROWS.items():
-        _parents, _, _names = _key.rpartition(": ")
-        for _parent in _parents.split(", "):
-            PARENTS.add(_parent)
-            for _name in _names.split(", "):
-                PROGRAMS[f"{_parent} {_name}" if _parent else _name] = _program
+def _expanded(*parts: dict[str, Program]) -> dict[str, Program]:
+    programs = {}
+    for part in parts:
+        for key, program in part.items():
+            parents, _, names = key.rpartition(": ")
+            for parent in parents.split(", "):
+                for name in names.split(", "):
+                    programs[f"{parent} {name}" if parent else name] = program
+    return programs
+
+
+PROGRAMS = _expanded(coreutils.ROWS, git.ROWS, services.ROWS, toolchains.ROWS, wrappers.ROWS)
+
+PARENTS = frozenset(key.rpartition(" ")[0] for key in PROGRAMS if " " in key)
+"""The keys that have subcommands."""

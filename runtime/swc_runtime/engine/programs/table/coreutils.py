@@ -23,7 +23,7 @@ ROWS = {
     "ps": Program("reads", "-o|-O|--format= -p|--pid= -u|-U|--user= -C= --sort= -E:environment", reader="ps"),
     "printf": Program("reads", reader="printf"),
     "read, mapfile, readarray": Program(
-        "reads", "-a=array -d= -n= -N= -p= -u= -i= -O= -s: -C=runs", reader="read"
+        "reads", "-a=array -d= -n= -N= -p= -u=descriptor -i= -O= -s: -C=runs", reader="read"
     ),
     "export, declare, typeset, local, readonly": Program(
         "reads", "-p:show -n:reference -f|-F:functions", reader="declare"
@@ -90,12 +90,14 @@ ROWS = {
     ),
     "rg": Program(
         "reads",
-        f"-e|--regexp=script -f|--file=scriptfile {_CONTEXT} --pre=runs --hostname-bin=runs -g|--glob=include "
+        f"-e|--regexp=script -f|--file=scriptfile {_CONTEXT} --pre=runs --hostname-bin=runs "
+        "-g|--glob=include "
         "--iglob=any-case -t|--type=type -T|--type-not= --type-add=new-type -.|--hidden:hidden "
         "--no-ignore|--no-ignore-vcs:ignored -u|--unrestricted:unrestricted -L|--follow:follow "
         "-d|--max-depth=depth --files:files --type-list:files -l|--files-with-matches:names -j|--threads= "
         "-M|--max-columns= -r|--replace=parts -o|--only-matching:parts -E|--encoding= --color= --colors= "
-        "--sort= --sortr= --max-filesize= --engine= --ignore-file= --pre-glob= --glob-case-insensitive:new-type",
+        "--sort= --sortr= --max-filesize= --engine= --ignore-file= --pre-glob= "
+        "--glob-case-insensitive:new-type",
         reader="ripgrep",
     ),
     "ag, ack": Program(
@@ -162,7 +164,7 @@ ROWS = {
         "-i|--input=patch -d|--directory=chdir -o|--output=write -p|--strip=strip --dry-run:dry -F= -r= -z=",
         reader="patch",
     ),
-    "apply_patch": Program("files", reader="apply_patch"),
+    "apply_patch": Program("reads", reader="apply_patch"),
     "applypatch": alias("apply_patch"),
     "ed, red, ex, vi, vim, nvim, nano, emacs, dos2unix, unix2dos": Program("rewrites", "-c= --cmd=", "edit"),
     "sd": Program("rewrites", "-p|--preview:dry", "text text edit"),

@@ -7,8 +7,8 @@ _KUBE = "-n|--namespace= --context= --cluster= --kubeconfig=runs -s|--server= --
 _COMPOSE = "-f|--file= -p|--project-name= --profile= --env-file= --project-directory="
 
 PERSON_COMMANDS = (
-    "approve, reject, start, stop, send, trust, pause, resume, init, hook, launch, run, serve, studio, watch, "
-    "eval, token, team"
+    "approve, reject, start, stop, send, trust, pause, resume, init, hook, launch, run, serve, studio, "
+    "watch, eval, token, team"
 )
 
 ROWS = {
@@ -34,7 +34,7 @@ ROWS = {
         reader="gh_api",
     ),
     "docker, podman": Program("other", "-H|--host= -c|--context= --config=runs -l|--log-level="),
-    "docker, podman: ps, images, logs, inspect, version, info, stats, top, port, diff, history, search": READS,
+    "docker, podman: ps, images, logs, inspect, version, info, stats, top, port, diff, history": READS,
     "docker container, docker image, docker volume, docker network, docker context: "
     "ls, list, inspect, logs, history, show": READS,
     "docker system: df, info": READS,
@@ -48,9 +48,8 @@ ROWS = {
     "docker, docker compose: build": OTHER,
     "docker, podman, docker compose: run, exec": Program("other", "-e|--env=passed --env-file=read"),
     "kubectl, oc": Program("other", _KUBE),
-    "kubectl, oc: get, describe, logs, top, explain, version, api-resources, api-versions, events, diff": Program(
-        "reads", _KUBE
-    ),
+    "kubectl, oc: get, describe, logs, top, explain, "
+    "version, api-resources, api-versions, events, diff": Program("reads", _KUBE),
     "kubectl: cluster-info": Program("reads", "--output-directory=output"),
     "kubectl config: view, current-context, get-contexts, get-clusters": READS,
     "kubectl rollout: status, history": READS,

@@ -28,7 +28,8 @@ _PYTHON = {
     "tox, nox": Program("checks", "-e|-s|--session=task", reader="tasks"),
     "ruff": Program("checks", "--config= --fix|--fix-only|--add-noqa:fixes"),
     "ruff: check": _checker(
-        "--fix|--fix-only|--add-noqa:fixes --diff:check -o|--output-file=output --select= --ignore= --config=",
+        "--fix|--fix-only|--add-noqa:fixes --diff:check -o|--output-file=output "
+        "--select= --ignore= --config=",
         "fixed",
     ),
     "ruff: format": fixer(f"{_FORMAT} --config= --line-length=", "fixed"),

@@ -5,7 +5,8 @@ from swc_runtime.engine.programs.program import OTHER, Program, wrapper
 _UV_RUN = (
     "--directory=chdir --project= --package= --extra= --group= --only-group= --no-group= -p|--python= "
     "-w|--with= --with-editable= --with-requirements= --env-file= --index= --index-url= --from= --spec= "
-    "-m|--module:module"
+    "--index-strategy= --default-index= --extra-index-url= -f|--find-links= --exclude-newer= --link-mode= "
+    "--cache-dir= --config-file= --color= --resolution= --prerelease= --python-preference= -m|--module:module"
 )
 _NPX = "-p|--package= -c|--call=shell -w|--workspace= --prefix=chdir"
 
