@@ -80,7 +80,9 @@ def _unmet_needs(state: State, spans: StateSpans) -> Iterator[Diagnostic]:
 def _allows(state: State, rule: Rule) -> bool:
     if canonical(rule.tool) == "Bash" and not has_shell(state):
         return False
-    return all(permits(state, rule.tool, scope) for scope in [*map(example, rule.scopes)] or [None])
+    if not rule.scopes:
+        return permits(state, rule.tool)
+    return all(permits(state, rule.tool, example(scope)) for scope in rule.scopes)
 
 
 def _idle_limits(working: _Working, file: str) -> Iterator[Diagnostic]:

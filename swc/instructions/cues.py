@@ -44,8 +44,8 @@ OBLIGATION = _any_of(
 NO_EDITS = _any_of(
     r"read-only (?:state|phase|stage|step)|(?:this \w+ is|this is|stay|you are) read-only",
     r"no (?:edits|editing) (?:[.,!]|yet|here)",
-    r"(?:not|don't|never) (?:edit|modify|change|touch|write|implement|fix) (?:any |the )?"
-    r"(?:anything |files? |code |it )?(?:[.!]|yet|here|now|in this)",
+    r"(?:do not|you \w+ not|don't|never) (?:edit|modify|change|touch|write|implement|fix) "
+    r"(?:any |the )?(?:anything |files? |code |it )?(?:[.!]|yet|here|now|in this)",
 )
 FOR_NOW = _any_of(r"(?:but )?(?:for now|right now|for the moment|at this (?:point|stage))")
 STOPS = words.among("; : - -- \u2013 \u2014 . !")

@@ -43,7 +43,8 @@ def _is_figurative(clause: Clause, thing: Thing, place: Thing) -> bool:
     link = thing.after[0].word if thing.after else ""
     # "Make each fix a separate item", and "Move the file to the top".
     goes_elsewhere = link == "to" and place.tokens and place.tokens[0].word in words.DETERMINERS
-    if goes_elsewhere and clause.verb in _HANDLING:
+    exists = thing.tokens[0].word in ("the", "this", "that", "each", "every", "any", "it", "them")
+    if goes_elsewhere and exists and clause.verb in _HANDLING:
         return not (place.path or place.head in words.CODE | words.RUNNABLE | {"project", "root"})
     return clause.verb == "make" and link in ("a", "an")
 
@@ -92,12 +93,7 @@ def _on_a_part(verb: str, thing: Thing, place: Thing) -> Work | None:
         return ("change", "") if head in ("class", "function", "method", "module") else None
     if verb == "extract":
         return ("change", "") if in_project and thing.after[0].word == "into" else None
-    is_version = head in ("version", "number", "dependency") and verb in (
-        "bump",
-        "increment",
-        "upgrade",
-        "pin",
-    )
+    is_version = head in ("version", "number") and verb in ("bump", "increment", "upgrade", "pin")
     is_new_code = head == "fix" and verb == "write"
     return ("change", place.path) if is_code or in_project or is_version or is_new_code else None
 

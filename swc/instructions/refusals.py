@@ -8,8 +8,8 @@ from itertools import groupby
 from swc.abilities import example, granted_scopes, has_shell, permits
 from swc.instructions.orders import Order
 from swc_runtime.engine.automaton import Rule, State
+from swc_runtime.engine.effects import Command
 from swc_runtime.engine.permissions import can_edit, permissions_of
-from swc_runtime.engine.programs.entries import entry_command
 from swc_runtime.engine.tools import EDITORS, READERS, acts_like, always_passes, canonical
 
 _ONLY_LOOKS = re.compile(r"(?:^|_)(?:get|list|read|search|find|explore|view|show|lookup|fetch)(?:_|$)")
@@ -33,6 +33,9 @@ def lacking(state: State, order: Order) -> Rule | None:
         return None
     if order.kind == "git":
         return _for_git(state, order.detail)
+    if order.kind == "script":
+        # `ls` and `rg` need no shell, and any allowed command might run a test or a target.
+        return None if has_shell(state) or permits(state, "Bash", order.detail) else Rule("Bash")
     if order.kind == "run":
         return None if _can_run(state, order.detail) else Rule("Bash")
     if order.kind == "web":
@@ -61,6 +64,13 @@ def _entries(state: State) -> list[str] | None:
     if not has_shell(state):
         return []
     return granted_scopes(state, "Bash") if permissions_of(state).shell == "listed" else None
+
+
+def _command(entry: str) -> Command:
+    # The table of programs is loaded only for a state that lists commands.
+    from swc_runtime.engine.programs.entries import entry_command
+
+    return entry_command(entry)
 
 
 def _for_command(state: State, line: str) -> Rule | None:
@@ -104,16 +114,14 @@ def _is_joint(word: str) -> bool:
 
 
 def _can_run(state: State, what: str) -> bool:
-    if what.startswith("named ") and permits(state, "Bash", what.removeprefix("named ")):
-        return True
     entries = _entries(state)
     if entries is None:
         return True
     other = {"tests": _DOES_ONLY["lint"], "lint": _DOES_ONLY["tests"]}.get(what)
     for entry in entries:
-        command = entry_command(entry)
+        command = _command(entry)
         idle = command.kind in ("reads", "files") or entry.split()[:1] == ["git"]
-        if what.startswith("named ") or not (idle or (other and other.match(" ".join(command.words)))):
+        if not (idle or (other and other.match(" ".join(command.words)))):
             return True
     return False
 
@@ -122,7 +130,7 @@ def _can_download(state: State) -> bool:
     entries = _entries(state)
     if entries is None:
         return any(permits(state, "Bash", f"{program} x") for program in ("curl", "wget"))
-    return any(entry_command(entry).kind not in ("reads", "checks", "files") for entry in entries)
+    return any(_command(entry).kind not in ("reads", "checks", "files") for entry in entries)
 
 
 def _for_change(state: State, order: Order) -> Rule | None:
@@ -130,8 +138,7 @@ def _for_change(state: State, order: Order) -> Rule | None:
     entries = _entries(state)
     # A command can mend a service, remove a file, or generate one.
     unknown_commands = entries is None or any(
-        entry_command(entry).kind not in ("reads", "checks") and not entry.startswith("git ")
-        for entry in entries
+        _command(entry).kind not in ("reads", "checks") and not entry.startswith("git ") for entry in entries
     )
     if order.kind in ("mend", "remove") and unknown_commands:
         return None

@@ -7,7 +7,7 @@ from swc.instructions import words
 from swc.instructions.sentences import Token
 
 Kind: TypeAlias = Literal[
-    "change", "mend", "create", "remove", "read", "run", "command", "git", "tool", "web"
+    "change", "mend", "create", "remove", "read", "run", "script", "command", "git", "tool", "web"
 ]
 Work: TypeAlias = tuple[Kind, str]
 
@@ -27,6 +27,7 @@ _COMPOUNDS = {
     "error message": "code",
     "changelog entry": "changelog",
     "bug fix": "fix",
+    "package version": "code",
 }
 ENDS_OBJECT = words.PREPOSITIONS | words.SUBORDINATORS | words.PARTICLES | {"named", "called", "containing"}
 

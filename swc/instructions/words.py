@@ -13,6 +13,10 @@ def singular(noun: str) -> str:
     return noun if noun.endswith("ss") else noun.removesuffix("s")
 
 
+def is_plural(word: str) -> bool:
+    return singular(word) != word and singular(word) in NOUNS
+
+
 # Grammar.
 DETERMINERS = among(
     "the a an this these those your its their our all any each every both one two some another"
@@ -99,7 +103,7 @@ CODE = FILES | among("""
     configuration interface struct enum component annotation hint parameter stub mock logic loop caller
     call-site site regex decorator wrapper route feature validation logging duplication declaration
     definition boilerplate snapshot spec conflict patch constructor template stylesheet schema guard
-    statement api callback conditional exception flag column call builder validator serializer
+    statement api callback conditional exception flag body column call builder validator serializer
     controller middleware resolver reducer lexer tokenizer adapter algorithm loader router service
     client handling binding dependency
 """)

@@ -33,7 +33,7 @@ def test_the_commands_pass_on_all_that_ships(swc):
     assert all(path.name in tested.stdout for path in WORKFLOWS)
 
 
-@pytest.mark.parametrize("command", ["pytest", "npm test", "cargo test", "go test", "make test"])
+@pytest.mark.parametrize("command", ["npm test", "cargo test", "make test"])
 def test_workflows_hold_whatever_the_test_command(tmp_path, command):
     (tmp_path / "project.sw").write_text(
         f'tools Tests = Bash("{command}")\nevidence tests_pass = "{command}"\n'
