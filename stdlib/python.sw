@@ -3,7 +3,9 @@
 tools PythonTests = Bash("pytest", "python -m pytest", "python -m unittest")
 tools PythonChecks = Bash("ruff check", "ruff format --check", "mypy", "pyright")
 tools PythonFormat = Bash("ruff format", "ruff check --fix", "black", "isort")
-tools PythonInstall = Bash("pip install", "python -m pip install", "uv add", "uv pip install", "poetry add")
+tools PythonInstall = Bash(
+  "pip install", "python -m pip install", "uv add", "uv pip install", "poetry add"
+)
 tools PythonPublish = Bash("twine upload", "uv publish", "poetry publish", "hatch publish")
 
 evidence python_tests_pass = "pytest -q"

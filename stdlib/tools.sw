@@ -5,4 +5,6 @@ tools Editing = Edit, Write
 tools Network = WebFetch, WebSearch
 
 # Programs that reach another machine. Deny these beside `Network` in a state that has a shell.
-tools NetworkCommands = Bash("curl", "wget", "ssh", "scp", "sftp", "rsync", "nc", "ncat", "telnet", "ftp")
+tools NetworkCommands = Bash(
+  "curl", "wget", "ssh", "scp", "sftp", "rsync", "nc", "ncat", "telnet", "ftp"
+)

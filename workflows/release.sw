@@ -13,7 +13,9 @@ on GIVE_UP -> failed
 
 state preparing {
   "Update the version number, and add this release's entry to the changelog."
-  allow Editing("CHANGELOG*", "CHANGES*", "NEWS*", "VERSION", "version.*", "_version.py", "__init__.py")
+  allow Editing(
+    "CHANGELOG*", "CHANGES*", "NEWS*", "VERSION", "version.*", "_version.py", "__init__.py"
+  )
   allow Edit("pyproject.toml", "package.json", "package-lock.json", "Cargo.toml", "Cargo.lock")
   limit 6 files
   on PREPARED -> verifying

@@ -4,7 +4,9 @@ workflow tdd
 use std.tools
 use "project.sw"
 
-tools TestEdits = Editing("test/", "tests/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*")
+tools TestEdits = Editing(
+  "test/", "tests/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*"
+)
 
 var cycles: int = 1
 

@@ -30,6 +30,7 @@ def test_the_commands_pass_on_all_that_ships(swc):
 
     assert checked.returncode == 0, checked.stdout
     assert tested.returncode == 0, tested.stdout
+    assert swc("fmt", "--check", *paths).returncode == 0
     assert all(path.name in tested.stdout for path in WORKFLOWS)
 
 
