@@ -33,7 +33,7 @@ from collections.abc import Collection
 
 from swc.diagnostics import Diagnostic, Fix
 from swc.syntax import tree
-from swc_runtime.engine.wording import name_text
+from swc_runtime.engine.wording import name_text, value_text
 
 _LONGEST_COMPARED = 200
 
@@ -60,5 +60,8 @@ def nearest(text: str, known: Collection[str], likeness: float = 0.6) -> str | N
 
 
 def respelling(name: tree.Name, meant: str) -> Fix:
-    written = meant if meant.startswith("std.") else name_text(meant)
+    if name.span.file.lower().endswith(".json"):
+        written = value_text(meant)
+    else:
+        written = meant if meant.startswith("std.") else name_text(meant)
     return Fix(f"Change to `{meant}`", name.span, written)

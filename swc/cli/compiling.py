@@ -106,4 +106,6 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        # Nor is it to scan them afterwards, or at exit: what is no longer referred to is still freed.
+        gc.freeze()
         gc.enable()

@@ -18,6 +18,7 @@ MAX_HEIGHT = 150
 """The most comparisons and levels in one condition, with each guard written out."""
 
 _APPROVAL = Datum("evidence", "bool")
+_DEFINE_GUARD = 'define it under "guards"'
 
 
 class Resolved(NamedTuple):
@@ -53,6 +54,7 @@ class Conditions:
             advice = (
                 f"`{APPROVED}` is built in only for `prove`; to wait for a person, end the line with `ask`"
             )
+            advice = _DEFINE_GUARD if self._scope.is_json else advice
             self._problems.report("undefined-name", node.span, f"`{APPROVED}` is not declared", advice)
         return found and found.condition
 
@@ -164,7 +166,7 @@ class Conditions:
             known = [*self._data, *(self._scope.guards if or_guard else ())]
             advice = "declare it as `evidence` if a command measures it, or as a `claim` if the agent says it"
             if self._scope.is_json and name.span.file == self._scope.file:
-                kind, known, advice = "guard", list(self._scope.guards), 'define it under "guards"'
+                kind, advice = "guard", _DEFINE_GUARD
             self._problems.undefined(kind, name, known, advice)
         return None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from swc.diagnostics import Diagnostic
+from swc.diagnostics import Diagnostic, Span
 from swc.syntax import tree
 
 _DIRECTIVE = re.compile(r"#\s*swc:\s*ignore\[([^\]]*)\]")
@@ -29,7 +29,10 @@ class Ignores:
 
     def silences(self, diagnostic: Diagnostic) -> bool:
         can_be = diagnostic.ignorable or diagnostic.severity == "warning"
-        return can_be and (diagnostic.span.line, diagnostic.code) in self._silenced
+        return can_be and self.covers(diagnostic.span, diagnostic.code)
+
+    def covers(self, span: Span, code: str) -> bool:
+        return (span.line, code) in self._silenced
 
 
 def _extents(file: tree.File) -> Iterator[range]:

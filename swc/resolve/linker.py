@@ -7,6 +7,7 @@ from swc.checks.recursive_call import circle
 from swc.checks.unresolved_call import unresolved
 from swc.diagnostics import Diagnostic, Span
 from swc.resolve.assembly import Assembly
+from swc.resolve.ignores import Ignores
 from swc.resolve.libraries import Layer, Layers, fetch_problem, header_of
 from swc.resolve.loader import Loader, Source, Unreadable
 from swc.resolve.problems import Problems
@@ -98,10 +99,19 @@ class Linker:
         assembly = Assembly(scope, partial(self._callee, file, {}))
         self._open.pop()
         program = assembly.program()
+        program = program and program._replace(excused=self._excused(program, layers))
         if program is None or not self._fits(program) or problems.stops > stops:
             return None
         assembly.report_unused(is_called=bool(self._open))
         return program
+
+    def _excused(self, program: Program, layers: Layers) -> tuple[str, ...]:
+        ignores = {file: Ignores(self.trees[file]) for file in (each.tree.span.file for each in layers.found)}
+        return tuple(
+            name
+            for name, spans in program.spans.states.items()
+            if any(ignores[span.file].covers(span, "missing-tool") for _, span in spans.instructions)
+        )
 
     def _callee(
         self, caller: tree.File, embedded: dict[str, Program | None], name: tree.Name

@@ -118,13 +118,17 @@ class Spans(NamedTuple):
 
 
 class Program(NamedTuple):
-    """A workflow whose names and types are right. `callees` has the same keys as `workflow.callees`."""
+    """A workflow whose names and types are right. `callees` has the same keys as `workflow.callees`.
+
+    `excused` lists the states with an instruction under `# swc: ignore[missing-tool]`, for JSON to carry.
+    """
 
     workflow: Workflow
     spans: Spans
     proofs: tuple[Proof, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
     callees: Mapping[str, "Program"] = EMPTY
+    excused: tuple[str, ...] = ()
 
 
 def with_callees(*programs: Program) -> list[Program]:

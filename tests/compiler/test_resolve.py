@@ -216,3 +216,30 @@ def test_a_misspelt_set_does_not_pass_for_a_tool(resolve):
 )
 def test_an_ignore_comment_silences_that_warning_and_nothing_else(resolve, top, left):
     assert [each.code for each in resolve(flow(top)).diagnostics] == left
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.sw", "workflow a\nstate s { on GO -> all_done }\nfinal `all done`"),
+        ("a.json", '{"id": "a", "initial": "dne", "states": {"done": {"type": "final"}}}'),
+    ],
+)
+def test_a_fix_mends_the_file(file, text):
+    ((_, span, replacement),) = compile_text(text, file).diagnostics[0].fixes
+
+    lines = text.split("\n")
+    line = lines[span.line - 1]
+    lines[span.line - 1] = line[: span.column - 1] + replacement + line[span.end_column - 1 :]
+
+    assert compile_text("\n".join(lines), file).ok
+
+
+def test_a_comment_excuses_instructions_but_not_a_need():
+    ignore = "# swc: ignore[missing-tool]\n"
+
+    excused = compile_text(flow(inside=f'allow Read\n{ignore}"Edit the file."'))
+    needy = compile_text(flow(inside=f"allow Read\n{ignore}needs Edit"))
+
+    assert (excused.ok, excused.program.excused) == (True, ("work",))
+    assert [each.code for each in needy.errors] == ["missing-tool"]
