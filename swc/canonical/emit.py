@@ -30,6 +30,7 @@ from swc_runtime.engine.loading import (
 def emit(program: Program) -> Object:
     """Return the JSON of a workflow, with its proofs, tests and callees."""
     riders = {
+        "excused": list(program.excused),
         "proofs": [exact.proof_json(proof, program.workflow.guards) for proof in program.proofs],
         "tests": list(map(exact.scenario_json, program.scenarios)),
         "callees": {name: emit(callee) for name, callee in program.callees.items()},

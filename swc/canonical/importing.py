@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from swc.canonical.transitions import fresh_name
 from swc.syntax import tree
+from swc.syntax.parser import parse
 from swc.syntax.printer import print_file, statement_text
 
 _Part = TypeVar("_Part")
@@ -52,7 +53,21 @@ def source_text(file: tree.File) -> str:
         for each in statements
         if not (isinstance(each, tree.Start) and [each.state.text] == first)
     ]
-    return print_file(tree.File(tuple(sorted([*kept, *sets, *shared], key=_rank))))
+    text = print_file(tree.File(tuple(sorted([*kept, *sets, *shared], key=_rank))))
+    return _commented(text, file) if file.comments else text
+
+
+def _commented(text: str, file: tree.File) -> str:
+    """Put each comment of `file` above the instructions that it is attached to."""
+    comments = {comment.span: comment.text for comment in file.comments}
+    old, new = (
+        [x for x in tree.walk(f) if isinstance(x, tree.Instructions)] for f in (file, parse(text, "")[0])
+    )
+    lines = text.split("\n")
+    for read, printed in reversed(list(zip(old, new, strict=False))):
+        if read.span in comments:
+            lines.insert(printed.span.line - 1, " " * (printed.span.column - 1) + comments[read.span])
+    return "\n".join(lines)
 
 
 def _rank(statement: tree.Statement) -> int:

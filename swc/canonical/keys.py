@@ -69,22 +69,22 @@ def _judged(extra: tree.Extra, state: tree.State | None, shared: list[tree.Permi
     outer, _, key = whole.rpartition(".")
     known = TRANSITION_KEYS if outer.startswith("on.") else STATE_KEYS if state else WORKFLOW_KEYS
     if not (is_state_extra(whole, value) if state else whole not in WORKFLOW_KEYS):
-        how = f"Write `{_SPELLING[key]}` instead." if key in _SPELLING else "Use the statement that sets it."
+        how = f"write `{_SPELLING[key]}` instead" if key in _SPELLING else "use the statement that sets it"
         return Stray(extra, name, True, f"an `extra` cannot set `{key}`, which swc verifies", how)
     if state and (whole, value) == ("intent", "exploratory_read_only") and _beyond_reading(state, shared):
-        how = "Allow only Read, Grep and Glob here. They admit commands that only read, too."
+        how = "allow only Read, Grep and Glob here; they admit commands that only read, too"
         return Stray(extra, name, True, "swc does not narrow a state's tools by its `intent`", how)
     if key in _CARRIED and (key != "type" or outer or state):
         return None
     if key in _ONLY_STATEWRIGHT:
-        how = "It is kept in the JSON, where only Statewright acts on it."
+        how = "it is kept in the JSON, where only Statewright acts on it"
         return Stray(extra, name, False, f"swc's runtime does not apply `{key}`", how)
     meant = _nearest(key, [*known, *_SPELLING])
-    how = f"Did you mean `{meant}`?" if meant in known and meant != key else ""
+    how = f"did you mean `{meant}`?" if meant in known and meant != key else ""
     if restricts(key, value) or (outer and key in ("fork", "invoke")):
         message = f"`{key}` looks like a restriction, but nothing applies it"
         return Stray(extra, name, True, message, how or _placement(meant or key, outer))
-    how = how or "It is carried along unchanged. Notes of your own can go under `meta`."
+    how = how or "it is carried along unchanged; notes of your own can go under `meta`"
     return Stray(extra, name, False, f"`{key}` means nothing to swc here", how)
 
 
@@ -107,13 +107,13 @@ def _nearest(key: str, known: list[str]) -> str | None:
 def _placement(key: str, outer: str) -> str:
     if "approv" in key or key in ("guard", "guards", "fork", "invoke"):
         if outer.startswith("on."):
-            return "This shape of transition does not take it. In .sw, any `on` line can have `if` and `ask`."
+            return "this shape of transition does not take it; in .sw, any `on` line can have `if` and `ask`"
         return (
-            "It belongs on a transition, beside its `target`. In .sw, that is `if` or `ask` on an `on` line."
+            "it belongs on a transition, beside its `target`; in .sw, that is `if` or `ask` on an `on` line"
         )
     if key in _SPELLING and key in STATE_KEYS:
-        return f"It belongs in a state. In .sw, `{_SPELLING[key]}` at top level applies to all of them."
-    return "Say it with a key that swc enforces, or move it under `meta` if it is only a note."
+        return f"it belongs in a state; in .sw, `{_SPELLING[key]}` at top level applies to all of them"
+    return "say it with a key that swc enforces, or move it under `meta` if it is only a note"
 
 
 def _beyond_reading(state: tree.State, shared: list[tree.Permission]) -> bool:

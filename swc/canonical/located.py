@@ -103,15 +103,15 @@ def locate(text: str, file: str) -> Located:
 def _explained(error: json.JSONDecodeError) -> tuple[str, str]:
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if not before and not after:
-        return "this file is empty", 'A workflow is an object with "id", "initial" and "states".'
+        return "this file is empty", 'a workflow is an object with "id", "initial" and "states"'
     if "\0" in error.doc:
-        return "this is not a text file", "Save the workflow as UTF-8."
+        return "this is not a text file", "save the workflow as UTF-8"
     if "trailing comma" in error.msg or (before.endswith(",") and after.startswith(("}", "]"))):
-        return "JSON allows no comma before a closing bracket", "Remove the comma."
+        return "JSON allows no comma before a closing bracket", "remove the comma"
     if not after:
-        return "the file ends in the middle of the workflow", "Close each `{` and `[`."
+        return "the file ends in the middle of the workflow", "close each `{` and `[`"
     if after.startswith(("//", "/*", "#")):
-        return "JSON has no comments", "Remove it, or write the workflow as .sw."
+        return "JSON has no comments", "remove it, or write the workflow as .sw"
     return f"this is not JSON: {_EXPECTED.get(error.msg, error.msg.lower())}", ""
 
 
@@ -177,6 +177,6 @@ def _repeated(name: str | int, place: Place, first: Place) -> Diagnostic:
         "duplicate-name",
         place.key,
         f"the key `{name}` is repeated",
-        "Most readers keep only the last. Merge the two, or rename one.",
+        "most readers keep only the last; merge the two, or rename one",
         labels=(Label(first.key, "first written here"),),
     )

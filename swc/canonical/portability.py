@@ -6,13 +6,14 @@ from typing import NamedTuple
 from swc.canonical.alternatives import Expander
 from swc.canonical.tool_fields import tool_fields
 from swc.canonical.transitions import ways
-from swc_runtime.engine.automaton import Call, Fork, Line, State, Workflow
+from swc_runtime.engine.automaton import Call, Fork, Line, Rule, State, Workflow
 from swc_runtime.engine.loading import FAILURES, plain_rules
 from swc_runtime.engine.tools import canonical
 from swc_runtime.engine.values import Json
 from swc_runtime.engine.wording import condition_text, rule_text, type_text
 
 _STATES_NAMED = 5
+_SCOPES_NAMED = 3
 _META_TYPES = {
     **dict.fromkeys(("task_type", "default_model", "approval_mode"), str),
     **dict.fromkeys(("requires_human_approval", "capture_output", "enabled", "debug"), bool),
@@ -57,6 +58,12 @@ def takes_meta(key: str, value: Json) -> bool:
     return value is None or type(value) is _META_TYPES.get(key, type(value))
 
 
+def _brief(rule: Rule) -> str:
+    text = rule_text(Rule(rule.tool, rule.scopes[:_SCOPES_NAMED]))
+    more = len(rule.scopes) - _SCOPES_NAMED
+    return f"{text[:-1]}, and {more} more)" if more > 0 else text
+
+
 def _states_text(states: list[str]) -> str:
     named = ", ".join(f"`{name}`" for name in states[:_STATES_NAMED])
     return named if len(states) <= _STATES_NAMED else f"{named} and {len(states) - _STATES_NAMED} more states"
@@ -93,20 +100,20 @@ def _of_rules(state: State) -> Iterator[tuple[str, str, bool]]:
     bare = {canonical(rule.tool) for rule in state.allow if not rule.scopes}
     listed = {canonical(rule.tool) for rule in granted if rule.scopes}
     for rule in state.allow:
-        what = f"`allow {rule_text(rule)}`"
+        what = f"`allow {_brief(rule)}`"
         if rule.scopes and canonical(rule.tool) not in bare | listed:
             yield what, f"Statewright allows all of {rule.tool}", True
         elif "*" in rule.tool and rule.tool != "*":
             yield what, "Statewright has no wildcards, so it allows none of these", False
     for rule in state.ask:
         yield (
-            f"`ask {rule_text(rule)}`",
+            f"`ask {_brief(rule)}`",
             "Statewright cannot ask, so what admits such calls is left out",
             True,
         )
     for rule in state.deny:
         if rule.scopes or "*" in rule.tool:
-            yield f"`deny {rule_text(rule)}`", "Statewright denies only whole tools, by exact name", True
+            yield f"`deny {_brief(rule)}`", "Statewright denies only whole tools, by exact name", True
     for name in state.hide:
         if "*" in name:
             yield f"`hide {name}`", "Statewright has no wildcards, so it hides none of these", True

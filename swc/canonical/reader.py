@@ -15,6 +15,7 @@ from swc_runtime.engine import loading
 from swc_runtime.engine.conditions import Compare, Condition, Named
 from swc_runtime.engine.loading import EXTENSION
 
+_EXCUSE = "# swc: ignore[missing-tool]"
 _ENVELOPE_KEYS = ("definition", "name", "description", "$schema")
 _KEYS_OF_AN_END = ("type", "instructions", "model", "thinking_level", "on", "safe_next", EXTENSION)
 
@@ -39,7 +40,7 @@ def read_json(text: str, file: str) -> tuple[tree.File, list[Diagnostic]]:
 def _beside(key: str, value: Any, place: Place) -> Diagnostic:
     code = "ignored-restriction" if restricts(key, value) else "unknown-key"
     advice = (
-        "Name servers in .swc/config.toml." if key == "upstream_servers" else "Move it inside, or remove it."
+        "name servers in .swc/config.toml" if key == "upstream_servers" else "move it inside, or remove it"
     )
     return Diagnostic(code, place.at(key).key, f"`{key}` is outside `definition` and is not read", advice)
 
@@ -77,7 +78,7 @@ class _Reader:
             name: _Reader(callee, place.at(EXTENSION, "callees", name), self._problems).file()
             for name, callee in self._own.get("callees", {}).items()
         }
-        return tree.File(statements, (), callees, place.value)
+        return tree.File(statements, self._excuses(states), callees, place.value)
 
     def _carry(self, state: str | None, path: tuple[str | int, ...], value: Any) -> None:
         """Keep an unknown key as an `extra`. One that lies deeper is named by its path."""
@@ -157,24 +158,24 @@ class _Reader:
                     f"`{alias}` is another name for `{key}`",
                     Label(place.at(key).key, "also here"),
                 )
-                self._report("duplicate-name", place.at(alias), message, "Merge the two.", name, first)
+                self._report("duplicate-name", place.at(alias), message, "merge the two", name, first)
             elif alias in raw:
                 raw[key] = raw.pop(alias)
         if EXTENSION in raw and not self._own:
             message = f"there is no top-level `{EXTENSION}` to give the version of this one"
-            self._report("syntax", place.at(EXTENSION), message, "Build the workflow again.", name)
+            self._report("syntax", place.at(EXTENSION), message, "build the workflow again", name)
         if raw.get("type") == "parallel":
             self._carry(name, ("type",), "parallel")
         elif raw.get("type") == "final":
             for key in [key for key, value in raw.items() if value and key not in _KEYS_OF_AN_END]:
                 message = f"`{key}` has no effect in a final state"
-                self._report("unknown-key", place.at(key), message, "Remove it.", name)
+                self._report("unknown-key", place.at(key), message, "remove it", name)
         for event, transition in raw["on"].items():
             move = transition if isinstance(transition, dict) else {}
             if move.get("approval_message") and not move.get("requires_approval"):
                 at = place.at("on", event, "approval_message")
                 message = "nobody is asked this, since `requires_approval` is not true"
-                self._report("unknown-key", at, message, "Set it, or remove the message.", name)
+                self._report("unknown-key", at, message, "set it, or remove the message", name)
 
     def _riders(self, states: list[tree.State]) -> Iterator[tree.Statement]:
         proofs, at = self._own.get("proofs", []), self._place.at(EXTENSION, "proofs")
@@ -182,6 +183,12 @@ class _Reader:
         yield from riders.proof_nodes(proofs, at, self._use, states)
         for index, test in enumerate(self._own.get("tests", ())):
             yield riders.scenario_node(test, self._place.at(EXTENSION, "tests", index))
+
+    def _excuses(self, states: list[tree.State]) -> tuple[tree.Comment, ...]:
+        """Put back the comments that silenced a `missing-tool`, each at the instructions that it covered."""
+        excused = set(self._own.get("excused", ()))
+        rules = (rule for state in states if state.name.text in excused for rule in state.rules)
+        return tuple(tree.Comment(_EXCUSE, True, x.span) for x in rules if isinstance(x, tree.Instructions))
 
     def _check_guard_names(self, statements: tuple[tree.Statement, ...]) -> None:
         """Report the undefined guards that resolving would take for booleans, as they are named like data."""
@@ -191,7 +198,7 @@ class _Reader:
             for use in nodes.guards_named(node):
                 if use.text in suspects:
                     message = f"no guard is named `{use.text}`"
-                    advice = 'That is a key of the context. Define a guard on it under "guards".'
+                    advice = 'that is a key of the context; define a guard on it under "guards"'
                     self._problems.append(Diagnostic("undefined-name", use.span, message, advice))
 
     def _check_twins(self) -> None:

@@ -342,6 +342,7 @@ class WorkflowExtension(Closed):
     guards: dict[str, Condition] | None = _optional("The guards that are more than one comparison.")
     interrupts: list[ExactInterrupt] | None = _optional("Every interrupt, in order of precedence.")
     stand_ins: list[str] | None = _optional("States that are there only for Statewright.")
+    excused: list[str] | None = _optional("States whose instructions are not to be held against their tools.")
     proofs: list[Proof] | None = None
     tests: list[Test] | None = None
     callees: dict[str, "Workflow"] | None = _optional("The workflows that this one calls.")

@@ -7,7 +7,7 @@ from swc.canonical import nodes
 from swc.canonical.located import Place
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Rule, State
-from swc_runtime.engine.loading import EXTENSION, FAILURES, LIMIT_KEYS, Raw
+from swc_runtime.engine.loading import EXTENSION, LIMIT_KEYS, Raw
 from swc_runtime.engine.tools import canonical
 
 ALIASES = {"deny_env": "blocked_env", "env": "env_overrides"}
@@ -18,12 +18,9 @@ def state_node(state: State, raw: Raw, place: Place, extras: list[tree.Extra]) -
     rules: list[tree.Rule] = []
     if state.instructions:
         rules.append(tree.Instructions(state.instructions, place.at("instructions").value))
-    kind: Literal["state", "final", "failure"] = "final"
-    if state.kind == "working":
-        kind = "state"
+    kind: Literal["state", "final", "failure"] = "state" if state.kind == "working" else state.kind
+    if kind == "state":
         rules += (*_permissions(state, raw, place), *_limits(state, place), *_environment(state, place))
-    elif state.kind == "failure" and state.name not in FAILURES:
-        kind = "failure"
     rules += (*_routing(state, place), *_ways_out(state, raw, place), *extras)
     return tree.State(kind, tree.Name(state.name, place.key), tuple(rules), place.whole)
 

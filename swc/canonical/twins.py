@@ -75,8 +75,8 @@ def _disagreement(holder: Place, path: tuple[str, ...], twin: Place, state: str 
         "ignored-restriction",
         holder.at(*path).key,
         f"`{path[-1]}` disagrees with the `{EXTENSION}` entry that swc would obey in its place",
-        "One of the two was changed after the build, perhaps through a guard. "
-        "Make the change in the .sw source and build again.",
+        "one of the two was changed after the build, perhaps through a guard; "
+        "make the change in the .sw source and build again",
         state,
         labels=(Label(twin.key, "swc reads this"),),
     )

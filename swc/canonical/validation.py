@@ -41,9 +41,9 @@ def validated(value: Any, place: Place) -> shape.Workflow | list[Diagnostic]:
             check_version(own["version"])
         return shape.Workflow.model_validate(value)
     except UnknownFormat as error:
-        message, _, advice = str(error).partition(". ")
+        message, _, advice = str(error).partition("; ")
         span = place.at(EXTENSION, "version").value
-        return [Diagnostic("syntax", span, message[0].lower() + message[1:], advice)]
+        return [Diagnostic("syntax", span, message, advice)]
     except ValidationError as error:
         return [_problem(each, place) for each in error.errors(include_url=False)[:_MOST_PROBLEMS]]
 
@@ -74,12 +74,12 @@ def _problem(error: ErrorDetails, root: Place) -> Diagnostic:
     if kind == "missing":
         holder = root.at(*error["loc"][:-1])
         near = get_close_matches(str(path[-1]), [str(key) for key in holder.members], 1)
-        advice = f"Is `{near[0]}` meant to be it?" if near else "Add that key."
+        advice = f"is `{near[0]}` meant to be it?" if near else "add that key"
         span = holder.at(near[0]).key if near else holder.key
         return Diagnostic("syntax", span, f"{_named(path[:-1])} has no `{path[-1]}`", advice, state)
     if kind == "extra_forbidden":
         message = f"`{path[-1]}` is not a key of {_named(path[:-1])}"
-        return Diagnostic("syntax", place.key, message, "Build the workflow again from its source.", state)
+        return Diagnostic("syntax", place.key, message, "build the workflow again from its source", state)
     if kind == "recursion_loop":
         return Diagnostic("too-large", place.value, "this is nested too deeply", subject=state)
     if kind == "too_short":
@@ -107,5 +107,5 @@ def _described(value: Any) -> str:
 
 def _advice(kind: str, value: Any) -> str:
     if kind == "list_type" and isinstance(value, str):
-        return f"Write [{_described(value)}]."
-    return "Leave the key out instead." if value is None and kind == "dict_type" else ""
+        return f"write [{_described(value)}]"
+    return "leave the key out instead" if value is None and kind == "dict_type" else ""

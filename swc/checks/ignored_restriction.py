@@ -57,5 +57,5 @@ def _scopes_in_names(rule: tree.Permission, state: str | None) -> Iterator[Diagn
         if "(" in name.text:
             message = f"no tool is named `{name.text}`, so this stops nothing"
             tool = name.text.partition("(")[0]
-            advice = f'Name the whole tool. In .sw, `{rule.kind} {tool}("...")` takes a scope.'
+            advice = f'name the whole tool; in .sw, `{rule.kind} {tool}("...")` takes a scope'
             yield Diagnostic("ignored-restriction", span, message, advice, state)

@@ -222,7 +222,7 @@ def test_loading_fetches_only_what_is_asked_for():
 
 
 def test_loading_refuses_a_newer_format():
-    with pytest.raises(UnknownFormat, match=r"version 2.*Upgrade swc"):
+    with pytest.raises(UnknownFormat, match=r"version 2.*upgrade swc"):
         load({**built(source("")), "x-swc": {"version": 2}})
 
 

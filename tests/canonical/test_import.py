@@ -56,7 +56,7 @@ def test_what_states_share_is_said_once():
         *("allow Read", "limit 5 calls", "on FAIL -> failed"),
         *("state plan {", "allow SharedBash", "on GO -> fix", "}"),
         *("state fix {", "allow Edit, SharedBash", "on DONE -> done if green", "}"),
-        *("final done", "final failed"),
+        *("final done", "failure failed"),
     ]
     assert built(text) == {**document, "context": {}}
 
@@ -111,3 +111,12 @@ def test_json_that_cannot_be_read_prints_no_source(swc, tmp_path):
 
     assert (result.returncode, result.stdout) == (1, "")
     assert "type-mismatch" in result.stderr
+
+
+def test_silenced_instructions_stay_silenced():
+    source = 'workflow w\nstate a {\n"Edit the file."{}\nallow Read\non GO -> done\n}\nfinal done'
+    heard, silenced = (built(source.replace("{}", end)) for end in ("", " # swc: ignore[missing-tool]"))
+
+    assert "missing-tool" in codes(heard, verify=True)
+    assert codes(silenced, verify=True) == []
+    assert compile_text(imported(silenced)).ok

@@ -133,9 +133,9 @@ def check_version(version: object) -> None:
     if type(version) is not int or version != VERSION:
         newer = isinstance(version, int) and version > VERSION
         raise UnknownFormat(
-            f"This workflow is in format version {version!r}, and this swc reads version {VERSION}. "
-            + ("Upgrade swc, or build" if newer else "Build")
-            + " the workflow again from its source."
+            f"this workflow is in format version {version!r}, and this swc reads version {VERSION}; "
+            + ("upgrade swc, or build" if newer else "build")
+            + " the workflow again from its source"
         )
 
 
