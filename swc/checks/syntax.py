@@ -6,11 +6,11 @@ shows every such mistake. Names and proofs are checked once the whole file can b
 ```sw error
 workflow review
 
-claim verdict: "good" | "bad"
+evidence problems: int = "./count-problems"
 
 state reading {
   allow Read
-  on DONE -> done if verdict = "good"
+  on DONE -> done if problems = 0
   on DONE -> failed
 }
 
@@ -23,11 +23,11 @@ A comparison is written `==`. A single `=` only gives a value.
 ```sw
 workflow review
 
-claim verdict: "good" | "bad"
+evidence problems: int = "./count-problems"
 
 state reading {
   allow Read
-  on DONE -> done if verdict == "good"
+  on DONE -> done if problems == 0
   on DONE -> failed
 }
 

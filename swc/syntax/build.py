@@ -286,6 +286,6 @@ def mapping(span: Span, parts: Parts) -> tree.Value:
             message = f"this object has the key {quote(key.text)} twice"
             labels = (Label(first, "first written here"),)
             raise RepeatedKey(
-                Diagnostic("duplicate-name", key.span, message, "Keep one.", labels=labels), value
+                Diagnostic("duplicate-name", key.span, message, "keep one", labels=labels), value
             )
     return value

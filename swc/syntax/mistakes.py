@@ -25,7 +25,7 @@ RULES = frozenset(f"'{keyword}'" for keyword in RULE_FORMS)
 ACTIONS = frozenset(f"'{keyword}'" for keyword in ACTION_FORMS)
 STATEMENTS = DECLARATIONS | RULES | ACTIONS
 
-_BREAKS = "A line may break only after a comma or inside brackets."
+_BREAKS = "a line may break only after a comma or inside brackets"
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = "“”„‘’«'"  # noqa: RUF001
 _COMPARISONS = ("'=='", "'!='", "'<'", "'<='", "'>'", "'>='", "'in'", "'contains'", "'exists'")
@@ -77,7 +77,7 @@ def breaks_early(found: Token, following: Token, expected: list[str]) -> bool:
 
 def too_deep(token: Token) -> Diagnostic:
     message = f"this is nested more than {MAX_DEPTH} deep"
-    return Diagnostic("too-large", token.span, message, "Flatten it, or name a part of it with `guard`.")
+    return Diagnostic("too-large", token.span, message, "flatten it, or name a part of it with `guard`")
 
 
 def unclosed(opening: Token, noticed: Token) -> Diagnostic:
@@ -85,7 +85,7 @@ def unclosed(opening: Token, noticed: Token) -> Diagnostic:
     where = "at the end of the file" if noticed.kind == END else f"before line {noticed.span.line}"
     labels = () if noticed.kind == END else (Label(noticed.span, "it is still open here"),)
     message = f"this `{opening.text}` is never closed"
-    return Diagnostic("syntax", opening.span, message, f"Add `{closer}` {where}.", labels=labels)
+    return Diagnostic("syntax", opening.span, message, f"add `{closer}` {where}", labels=labels)
 
 
 def is_about_braces(diagnostic: Diagnostic) -> bool:
@@ -93,7 +93,7 @@ def is_about_braces(diagnostic: Diagnostic) -> bool:
 
 
 def trailing_comma(comma: Token) -> Diagnostic:
-    help_ = "A comma carries the list on to the next line. Remove it, or add what is missing."
+    help_ = "a comma carries the list on to the next line; remove it, or add what is missing"
     fixes = (Fix("Remove the comma", comma.span, ""),)
     return Diagnostic("syntax", comma.span, "this list ends with a comma", help_, fixes=fixes)
 
@@ -112,7 +112,7 @@ def intended_keyword(found: Token, expected: list[str]) -> str | None:
 def misspelt(found: Token, keyword: str) -> Diagnostic:
     message = f"{_shown(found)} is not a keyword"
     return Diagnostic(
-        "syntax", found.span, message, f"Did you mean `{keyword}`?", fixes=_write(found, keyword)
+        "syntax", found.span, message, f"did you mean `{keyword}`?", fixes=_write(found, keyword)
     )
 
 
@@ -121,16 +121,14 @@ def _wrong_sign(found: Token, expected: list[str]) -> Diagnostic | None:
         if f"'{sign.split()[0]}'" in expected and not (found.text == ":" and "':'" in expected):
             message = f"expected `{sign}`, found `{found.text}`"
             spelling = f"{sign} " if sign == "not" else sign
-            return Diagnostic(
-                "syntax", found.span, message, f"Write `{sign}`.", fixes=_write(found, spelling)
-            )
+            return Diagnostic("syntax", found.span, message, f"write `{sign}`", fixes=_write(found, spelling))
     return None
 
 
 def _bad_token(found: Token) -> Diagnostic | None:
     text, span = found.text, found.span
     if found.kind == "HUGE":
-        help_ = f"A number has at most {MAX_DIGITS} digits, and one with a point or exponent is below 1e308."
+        help_ = f"a number has at most {MAX_DIGITS} digits, and one with a point or exponent is below 1e308"
         return Diagnostic("too-large", span, "this number is too large", help_)
     if found.kind != "BAD" or text in _SIGNS:
         return None
@@ -139,36 +137,36 @@ def _bad_token(found: Token) -> Diagnostic | None:
     if text[0] in _QUOTES:
         message = f'a string goes in straight double quotes (`"`), not in `{text[0]}`'
         fixes = _write(found, quote(text[1:-1])) if text[1:] else ()
-        return Diagnostic("syntax", span, message, 'Put `"` at both ends.', fixes=fixes)
+        return Diagnostic("syntax", span, message, 'put `"` at both ends', fixes=fixes)
     if text.startswith("//"):
         fixes = _write(found, f"#{text[2:]}")
-        return Diagnostic("syntax", span, "a comment starts with `#`", "Write `#` for `//`.", fixes=fixes)
+        return Diagnostic("syntax", span, "a comment starts with `#`", "write `#` for `//`", fixes=fixes)
     if text == ";":
-        return Diagnostic("syntax", span, "statements are not parted by `;`", "Write one statement a line.")
+        return Diagnostic("syntax", span, "statements are not parted by `;`", "write one statement a line")
     offset, odd = next((place, c) for place, c in enumerate(text) if not is_bare(f"a{c}a") or len(text) == 1)
     shown = f"`{odd}`" if odd.isascii() and odd.isprintable() else _character(odd)
-    help_ = 'Commands, paths and text go in "quotes", and a name with such a character in `backticks`.'
+    help_ = 'commands, paths and text go in "quotes", and a name with such a character in `backticks`'
     return Diagnostic("syntax", _part(span, offset, 1), f"{shown} has no meaning here", help_)
 
 
 def _bad_string(found: Token) -> Diagnostic:
     text, span = found.text, found.span
     if text.startswith('"""'):
-        return Diagnostic("syntax", _part(span, 0, 3), "this string is never closed", 'End it with `"""`.')
+        return Diagnostic("syntax", _part(span, 0, 3), "this string is never closed", 'end it with `"""`')
     if text[0] == "`":
-        return Diagnostic("syntax", span, "this name's backtick is never closed", "End it on the same line.")
+        return Diagnostic("syntax", span, "this name's backtick is never closed", "end it on the same line")
     if "\n" not in text:
         try:
             json.loads(text, strict=False)
         except json.JSONDecodeError as error:
             if "escape" in error.msg:
                 offset = text.rindex("\\", 0, error.pos + 1)
-                help_ = 'Write `\\\\` for a backslash, or use `"""`, inside which nothing is escaped.'
+                help_ = 'write `\\\\` for a backslash, or use `"""`, inside which nothing is escaped'
                 return Diagnostic("syntax", _part(span, offset, 2), "a string has no such escape", help_)
         else:
             message = "this string has half of a surrogate pair, which is no character"
-            return Diagnostic("syntax", span, message, "Write the character itself.")
-    help_ = 'End it with `"` on the same line. Text of several lines goes between `"""`.'
+            return Diagnostic("syntax", span, message, "write the character itself")
+    help_ = 'end it with `"` on the same line; text of several lines goes between `"""`'
     return Diagnostic(
         "syntax", _part(span, 0, len(text.split("\n")[0])), "this string is never closed", help_
     )
@@ -177,14 +175,14 @@ def _bad_string(found: Token) -> Diagnostic:
 def _bad_start(found: Token, expected: list[str]) -> Diagnostic:
     shown = _shown(found)
     if found.kind in ("'}'", "')'", "']'"):
-        return Diagnostic("syntax", found.span, f"this {shown} closes nothing", "Remove it.")
+        return Diagnostic("syntax", found.span, f"this {shown} closes nothing", "remove it")
     if found.kind in DECLARATIONS:
         message = f"{shown} cannot be inside a block"
-        return Diagnostic("syntax", found.span, message, "Move it to the top level of the file.")
+        return Diagnostic("syntax", found.span, message, "move it to the top level of the file")
     if found.kind in ACTIONS:
-        return Diagnostic("syntax", found.span, f"{shown} belongs in a test", 'Put it in `test "..." { }`.')
+        return Diagnostic("syntax", found.span, f"{shown} belongs in a test", 'put it in `test "..." { }`')
     if found.text in ("if", "set", "then", "else", "and", "or", "->"):
-        help_ = f"Join it to the line above. {_BREAKS}"
+        help_ = f"join it to the line above; {_BREAKS}"
         return Diagnostic("syntax", found.span, f"a line cannot start with {shown}", help_)
     if "NAME" in expected:
         return Diagnostic(
@@ -193,15 +191,15 @@ def _bad_start(found: Token, expected: list[str]) -> Diagnostic:
     if "'send'" in expected:
         wanted, help_ = (
             "a step of the test",
-            f"A step starts with {_either([f'`{k}`' for k in ACTION_FORMS])}.",
+            f"a step starts with {_either([f'`{k}`' for k in ACTION_FORMS])}",
         )
     elif "'state'" in expected:
         wanted = "a declaration or a rule"
-        help_ = "A line starts with a keyword such as `workflow`, `state`, `final`, `allow` or `prove`."
+        help_ = "a line starts with a keyword such as `workflow`, `state`, `final`, `allow` or `prove`"
     else:
         wanted = "a rule"
         help_ = (
-            f'A rule is "instructions" in quotes, or starts with {_either([f"`{k}`" for k in RULE_FORMS])}.'
+            f'a rule is "instructions" in quotes, or starts with {_either([f"`{k}`" for k in RULE_FORMS])}'
         )
     return Diagnostic("syntax", found.span, f"expected {wanted}, found {shown}", help_)
 
@@ -212,20 +210,20 @@ def _advice(
     previous = statement[-1]
     word = found.kind == "NAME" or found.may_be_name
     if breaks_early(found, following, expected):
-        return f"Join the next line to this one. {_BREAKS}", ()
+        return f"join the next line to this one; {_BREAKS}", ()
     if found.kind == "STRING" and "NAME" in expected:
         name = found.value if is_bare(found.value) else quote_name(found.value)
-        return "A name has no quotes. One with spaces or signs goes in backticks.", _write(found, name)
+        return "a name has no quotes; one with spaces or signs goes in backticks", _write(found, name)
     if "NEWLINE" in expected and found.kind in STATEMENTS and found.kind != "'ask'":
-        return "Write one statement a line.", ()
+        return "write one statement a line", ()
     if "','" in expected and (word or found.kind in ("STRING", "WHOLE", "PATTERN")):
-        return "Put a comma between the items of a list.", (Fix("Add a comma", _end_of(previous), ","),)
+        return "put a comma between the items of a list", (Fix("Add a comma", _end_of(previous), ","),)
     if statement[0].text == "on" and found.text in ("if", "ask") and "NEWLINE" in expected:
-        return "The order is `if`, `ask`, `set`, each at most once.", ()
+        return "the order is `if`, `ask`, `set`, each at most once", ()
     if word and "STRING" in expected:
         alone = following.kind in ("NEWLINE", "')'", "']'", "','", "'}'")
-        fixed = "The right side is a literal, never another name. " if previous.kind in _COMPARISONS else ""
-        return f"{fixed}Text goes in double quotes.", _write(found, quote(found.text)) if alone else ()
+        fixed = "the right side is a literal, never another name; " if previous.kind in _COMPARISONS else ""
+        return f"{fixed}text goes in double quotes", _write(found, quote(found.text)) if alone else ()
     targets = [TARGET_FORMS[token.text] for token in statement[3:4] if token.text in TARGET_FORMS]
     return _like(targets[0] if targets else FORMS.get(statement[0].text, "")), ()
 
@@ -271,7 +269,7 @@ def _either(words: list[str]) -> str:
 
 
 def _like(form: str) -> str:
-    return form and f"It is written like `{form}`."
+    return form and f"it is written like `{form}`"
 
 
 def _write(token: Token, text: str) -> tuple[Fix, ...]:

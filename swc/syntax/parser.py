@@ -23,13 +23,13 @@ def parse(text: str, file: str) -> tuple[tree.File, list[Diagnostic]]:
     """Read `text`, with any line ending and perhaps a byte-order mark. `file` goes into every span."""
     start = Span(file, 1, 1, 1, 1)
     nothing = tree.File((), span=start)
-    split = "Split it into libraries, or into workflows that call each other."
+    split = "split it into libraries, or into workflows that call each other"
     if len(text) > MAX_CHARACTERS:
         message = f"this file has more than {MAX_CHARACTERS:,} characters"
         return nothing, [Diagnostic("too-large", start, message, split)]
     if "\0" in text:
         message = "this file holds binary data, and a workflow is text"
-        return nothing, [Diagnostic("syntax", start, message, "If it is a workflow, save it as UTF-8.")]
+        return nothing, [Diagnostic("syntax", start, message, "if it is a workflow, save it as UTF-8")]
     lexed = tokenize(text, file)
     if lexed is None:
         message = f"this file has more than {MAX_TOKENS:,} words, signs and line breaks"

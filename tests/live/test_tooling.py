@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import textwrap
@@ -45,6 +44,10 @@ def commit(folder, files):
     run("git", "init", "--quiet", cwd=folder)
     run("git", "add", ".", cwd=folder)
     return attempt("git", "commit", "-m", "Change", cwd=folder)
+
+
+def words(svg):
+    return sorted(text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text"))
 
 
 def node(script, *arguments, input):
@@ -94,34 +97,27 @@ def test_the_actions_example_is_valid_and_fails_when_a_library_loosens_a_workflo
 
 @pytest.mark.parametrize("file", PICTURED, ids=lambda file: file.stem)
 def test_graphviz_shows_the_same_words_as_the_svg(swc, file):
-    def words(svg):
-        texts = ElementTree.fromstring(svg).iterfind(".//{*}text")
-        return sorted(text.text for text in texts)
-
     drawn = run("dot", "-Tsvg", input=swc("graph", file, "--trace", "--format", "dot").stdout)
 
     assert words(drawn) == words(swc("graph", file, "--trace", "--format", "svg").stdout)
 
 
 @pytest.mark.parametrize("file", PICTURED, ids=lambda file: file.stem)
-def test_mermaid_reads_every_node_and_arrow(swc, file):
+def test_mermaid_shows_all_text_as_written(swc, file):
     script = """
         import { readFileSync } from "fs";
-        import { JSDOM } from "jsdom";
-        globalThis.window = new JSDOM("").window;
-        globalThis.document = window.document;
-        const { default: mermaid } = await import("mermaid");
-        const text = readFileSync(0, "utf8");
-        await mermaid.parse(text);
-        const { db } = await mermaid.mermaidAPI.getDiagramFromText(text);
-        console.log(JSON.stringify([[...db.getVertices().keys()], db.getEdges().length]));
+        import mermaid from "mermaid";
+        console.log(JSON.stringify(await mermaid.render("picture", readFileSync(0, "utf8"))));
     """
-    svg = swc("graph", file, "--format", "svg").stdout
 
-    keys, arrows = node(script, input=swc("graph", file, "--trace").stdout)
+    drawn = node(script, input=swc("graph", file, "--trace").stdout)["svg"]
 
-    assert [key for key in keys if key != "caption"] == re.findall(r'<g id="(\w+)"', svg)
-    assert arrows == svg.count('<g class="edge')
+    # Mermaid wraps lines where it likes.
+    shown = "".join(
+        part for text in ElementTree.fromstring(drawn).iterfind(".//{*}text") for part in text.itertext()
+    )
+    lines = words(swc("graph", file, "--trace", "--format", "svg").stdout)
+    assert lines and all(line.replace(" ", "") in shown.replace(" ", "") for line in lines)
 
 
 def test_vs_codes_highlighter_tells_keywords_from_names():

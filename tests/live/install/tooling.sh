@@ -13,7 +13,6 @@ micromamba create --yes --quiet --prefix "$PWD/tools" --override-channels --chan
 ../../.venv/bin/python -m venv python
 python/bin/pip install --quiet pre-commit==4.7.0
 PATH=$PWD/tools/bin:$PATH npm install --prefix . --no-audit --no-fund --no-package-lock --loglevel error \
-  jsdom@26.1.0 \
   mermaid@13.0.0 \
   vscode-oniguruma@2.0.1 \
   vscode-textmate@9.4.1
