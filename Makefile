@@ -6,6 +6,7 @@ BIN := .venv/bin
 .venv/installed: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,postgres]'
+	$(BIN)/python -m compileall -q swc runtime
 	touch $@
 
 demo: .venv/installed
