@@ -38,8 +38,8 @@ def main() -> None:
             commands[f"fmt --check, {states} states"] = Command([SWC, "fmt", "--check", file])
             commands[f"graph to SVG, {states} states"] = Command([SWC, "graph", "--format", "svg", file])
         table(
-            ("Command", "ms", "CPU ms", "MB"),
-            [(name, *cost) for name, cost in time_processes(commands, 3).items()],
+            ("Command", "ms", "CPU ms"),
+            [(name, cost.ms, cost.cpu_ms) for name, cost in time_processes(commands, 3).items()],
         )
 
 
