@@ -1,5 +1,6 @@
 """The `swc` command."""
 
+import gc
 import sys
 
 
@@ -8,6 +9,8 @@ def main() -> None:
     if sys.argv[1:2] == ["hook"]:
         from swc.hook import main as run
     else:
+        # Imports make many objects and no garbage. `run` turns the collector on again after them.
+        gc.disable()
         from swc.cli.app import main as run
     run()
 

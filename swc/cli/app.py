@@ -1,10 +1,15 @@
 """The table of commands. Each is imported only when it runs, so that none pays for another's libraries."""
 
+import gc
+import sys
+from functools import partial
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
+
+from swc.cli.plain import plain_arguments
 
 COMMANDS = {
     "check": ("check:check", "Verify workflows and prove their properties."),
@@ -48,6 +53,11 @@ _STYLE: dict[str, Any] = {
 }
 
 
+def _load(name: str) -> Any:
+    module, attribute = COMMANDS[name][0].split(":")
+    return getattr(import_module(f"swc.cli.{module}"), attribute)
+
+
 class _LazyGroup(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
@@ -58,8 +68,7 @@ class _LazyGroup(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, _, rest = super().resolve_command(ctx, args)
-        module, attribute = COMMANDS[str(name)][0].split(":")
-        found = getattr(import_module(f"swc.cli.{module}"), attribute)
+        found = _load(str(name))
         if isinstance(found, typer.Typer):
             return name, typer.main.get_group(found), rest
         single = typer.Typer(**_STYLE)
@@ -88,4 +97,15 @@ def _swc(
 
 
 def main() -> None:
-    app(prog_name="swc")
+    name, *words = sys.argv[1:] or [""]
+    found = _load(name) if name in COMMANDS else app
+    gc.freeze()
+    gc.enable()
+    arguments = None if isinstance(found, typer.Typer) else plain_arguments(found, words)
+    if arguments is None:
+        app(prog_name="swc")
+    else:
+        callback = partial(found, **arguments)
+        TyperCommand(name, callback=callback, add_help_option=False, rich_markup_mode=None).main(
+            [], f"swc {name}"
+        )
