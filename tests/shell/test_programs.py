@@ -1,0 +1,78 @@
+"""The table of programs, and what it says of entries."""
+
+import pytest
+
+from swc_runtime.engine.automaton import Rule, State
+from swc_runtime.engine.programs.classify import classify
+from swc_runtime.engine.programs.entries import is_broad, rewrites_tree
+from swc_runtime.engine.programs.table import PROGRAMS
+
+
+def test_every_row_can_be_applied_with_each_of_its_flags():
+    for key, program in PROGRAMS.items():
+        flags = [each.replace("?", "=").replace(":", "=").replace("#", "=") for each in program.flags.split()]
+        for flag in ["", *(each.partition("=")[0].partition("|")[0] for each in flags)]:
+            for operands in ([], ["a", "b"]):
+                assert classify([*key.split(), *flag.split(), *operands]).command.words, key
+
+
+@pytest.mark.parametrize(
+    ("entry", "rewrites", "broad"),
+    [
+        ("pytest", False, False),
+        ("python -m pytest", False, False),
+        ("python scripts/check.py", False, False),
+        ("ruff check", False, False),
+        ("ruff format --check", False, False),
+        ("git commit", False, False),
+        ("git push --force", False, False),
+        ("sed", False, False),
+        ("sed -i", True, False),
+        ("ruff check --fix", True, False),
+        ("npm run format", True, False),
+        ("git reset --hard", True, False),
+        ("git", True, False),
+        ("cargo *", True, False),
+        ("rm", True, False),
+        ("tee", True, False),
+        ("python", False, True),
+        ("bash", False, True),
+        ("*test*", False, True),
+        ("python -c", True, True),
+    ],
+)
+def test_entries_that_rewrite_or_admit_nearly_anything(entry, rewrites, broad):
+    assert (rewrites_tree(entry), is_broad(entry)) == (rewrites, broad)
+
+
+@pytest.mark.parametrize("entry", ["uv run", "npx", "xargs", "env", "timeout", "sudo", "uv"])
+def test_a_bare_wrapper_is_broad(entry):
+    assert is_broad(entry)
+
+
+@pytest.mark.parametrize(
+    ("entry", "line", "verdict"),
+    [
+        ("sed -i", "sed -i s/a/b/ src/a.py", "allow"),
+        ("sed", "sed -i s/a/b/ src/a.py", "deny"),
+        ("rm -rf build", "rm -rf build", "allow"),
+        ("git push", "git push --force", "deny"),
+        ("git push --force", "git push --force origin", "allow"),
+        ("git apply", "git apply fix.patch", "allow"),
+        ("ruff format", "uv run ruff format src", "allow"),
+        ("./scripts/t.sh", "bash scripts/t.sh", "allow"),
+        ("scripts/t.sh", "./scripts/t.sh -q", "allow"),
+        ("./t.sh", "./t.sh", "allow"),
+        ("t.sh", "./t.sh", "deny"),
+        ("kubectl -n staging apply", "kubectl -n staging apply -f k.yml", "allow"),
+        ("kubectl -n staging apply", "kubectl -n prod apply -f k.yml", "deny"),
+        ("DRY=1 ./deploy", "DRY=1 ./deploy", "allow"),
+        ("DRY=1 ./deploy", "./deploy", "deny"),
+        ("git commit -m 'a b'", 'git commit -m "a b"', "allow"),
+        ("yarn lint", "yarn run lint", "allow"),
+    ],
+)
+def test_an_entry_admits_what_it_spells_and_no_more(shared_project, entry, line, verdict):
+    state = State("listed", allow=(Rule("Read"), Rule("Bash", (entry,))))
+
+    assert shared_project.decide(state, line).verdict == verdict
