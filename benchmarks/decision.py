@@ -1,4 +1,4 @@
-"""One decision, in process, beside the same rules in cedarpy with its policies and entities already parsed."""
+"""One decision, in process, beside the same rules in cedarpy with its policies and entities parsed."""
 
 import json
 import statistics

@@ -23,6 +23,26 @@ ENTRIES = [
     *("git", "git push", "git push origin", "git push --force", "git status", "git commit -m", "git *"),
     *("git * main", "git push*", "*push*", "pytest", "python", "python -m pytest", "uv", "uv run", "timeout"),
     *("uv run pytest", "rm", "rm -rf", "sed -i", "cp", "touch", "cat", "npm", "npm run", "npm run test*"),
+    *(
+        "git reset --hard",
+        "git stash",
+        "git checkout",
+        "npx",
+        "bash",
+        "curl",
+        "find",
+        "find -delete",
+        "*test*",
+    ),
+    *(
+        "git commit --no-verify",
+        "npm install",
+        "docker",
+        "docker compose up",
+        "./run.sh",
+        "ruff",
+        "git branch",
+    ),
     *("npm publish", "deploy", "deploy --prod", "deploy * web", "sudo", "xargs", "env", "make", "py*"),
 ]
 LINES = [
@@ -31,6 +51,17 @@ LINES = [
     *("pytest", "pytest -k push", "python -m pytest", "python3 -m pytest -q", "python a.py", "rm -rf src"),
     *("rm -r -f src", "npm test", "npm run test:unit", "npm run deploy", "npm publish", "npm ls", "make"),
     *("make test", "deploy", "deploy web --prod", "deploy --prod web", "deploy -v api web", "ls", "pylint a"),
+    *("git reset HEAD --hard", "git stash list", "git stash", "git checkout -b a", "npx vitest", "bash a.sh"),
+    *("bash -c ls", "curl -s example.com", "find src", "find /tmp/a -delete", "git commit -m a --no-verify"),
+    *(
+        "npm i a",
+        "docker ps",
+        "docker compose -f a up",
+        "./run.sh a",
+        "ruff check",
+        "git branch a",
+        "xargs ls",
+    ),
     *("rm /tmp/a", "touch /tmp/a", "cp /tmp/a /tmp/b", "sed -i s/a/b/ /tmp/a"),
 ]
 WRAPPERS = ["", "uv run ", "timeout 5 ", "env A=1 ", "sudo ", "/usr/bin/", "uv run env "]

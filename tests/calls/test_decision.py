@@ -99,6 +99,9 @@ CASES = [
     ('allow *; deny Bash("find -delete")', "Bash find . -maxdepth 1 -ls", "allow"),
     ('ask Bash("git push")', "Bash git push origin", "ask"),
     ("allow *; limit 0 files", "Edit a.py", "deny"),
+    ("allow *; deny Edit", "Bash git reset --hard", "deny"),
+    ("allow *; deny Edit", "Bash git push --force", "allow"),
+    ('allow Bash("black"); deny Edit', "Bash black .", "deny"),
 ]
 
 

@@ -51,6 +51,8 @@ POSSIBLE = [
     ("allow *", 'Bash("rm -rf")'),
     ("allow Read", 'Bash("git")'),
     ("allow Read", 'Bash("cat")'),
+    ("allow Read", 'Bash("bash")'),
+    ("allow Read", 'Bash("git * main")'),
     ("allow Read", "Bash"),
     ("allow *", "WebFetch"),
     ("allow mcp__github__get_*", "mcp__github__*"),

@@ -1,11 +1,13 @@
 """One simple command, held against a state: the shell table."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from swc_runtime.engine.automaton import Rule
 from swc_runtime.engine.effects import Command
 from swc_runtime.engine.entries import Entry, forms
 from swc_runtime.engine.permissions import Permissions, Verdict
+from swc_runtime.engine.programs.entries import rewrites_tree
 from swc_runtime.engine.rulings import Ruling, quoted
 from swc_runtime.engine.wording import rule_text
 
@@ -20,8 +22,8 @@ def rule_on_command(permissions: Permissions, command: Command) -> Ruling:
         if entry.means(command, perhaps=True):
             unsure = "" if entry.means(command) else "it could match once its arguments are expanded"
             return against("deny", _line("deny", entry), unsure)
-    if command.kind == "rewrites" and not permissions.can_edit and permissions.shell == "lifted":
-        return against("deny", permissions.gate("Edit")[1], "it can change files")
+    if permissions.ban_on_changes and _is_known_to_rewrite(command):
+        return against("deny", permissions.ban_on_changes, "it changes files")
     verdict, rule, why = _admission(permissions, command)
     if verdict == "deny":
         return against(verdict, rule, why)
@@ -42,6 +44,12 @@ def are_listed(permissions: Permissions, commands: Sequence[Command]) -> bool:
     ]
     others = (command for command in commands if command not in listed)
     return bool(listed) and all(each.kind in ("reads", "checks") and not each.dangers for each in others)
+
+
+def _is_known_to_rewrite(command: Command) -> bool:
+    """Tell whether the command is of a kind that changes files without naming each one."""
+    is_vague = command.kind in ("destroys", "other")
+    return command.kind == "rewrites" or (is_vague and rewrites_tree(" ".join(command.words)))
 
 
 def _admitting(permissions: Permissions, command: Command) -> list[tuple[Verdict, Entry]]:
@@ -82,5 +90,6 @@ def _hindrance(permissions: Permissions, command: Command) -> str:
     return "it is not listed, and does more than read"
 
 
+@cache
 def _line(verdict: Verdict, entry: Entry) -> str:
     return f"{verdict} {rule_text(Rule('Bash', (entry.text,)))}"

@@ -28,10 +28,7 @@ def imagine(call: Rule, site: Site = SOMEWHERE) -> Effects:
         elif like in READERS:
             parts.append(Reading(locate(scope, site), names_only=like == "Glob"))
         elif like == "Bash":
-            try:
-                parts += command_effects(shlex.split(scope), site)
-            except ValueError:
-                parts.append(Unparseable("a quote is not closed"))
+            parts += _text_effects(scope, site)
     return Effects(call.tool, tuple(parts), site)
 
 
@@ -44,6 +41,8 @@ def command_effects(words: Sequence[str], site: Site) -> Iterator[Effect]:
     if usage.opaque:
         yield Unparseable(usage.opaque)
     yield from map(Variable, usage.variables)
+    for script, _ in usage.scripts:
+        yield from _text_effects(script, site)
     for role, path in usage.paths:
         if role == "read":
             yield Reading(locate(path, site))
@@ -52,6 +51,13 @@ def command_effects(words: Sequence[str], site: Site) -> Iterator[Effect]:
     for how, source, target in usage.transfers:
         yield Change(locate(source, site), "write") if how == "move" else Reading(locate(source, site))
         yield Change(locate(target, site), "write")
+
+
+def _text_effects(text: str, site: Site) -> list[Effect]:
+    try:
+        return list(command_effects(shlex.split(text), site))
+    except ValueError:
+        return [Unparseable("a quote is not closed")]
 
 
 def locate(text: str, site: Site) -> str:

@@ -57,6 +57,7 @@ class Permissions:
         self.lines, self.hide, self.frozen, self.site, self.policy = lines, hide, frozen, site, policy
         self.about = lru_cache(maxsize=256)(self._about)
         self.access = lru_cache(maxsize=256)(self._access)
+        self.entries = lru_cache(maxsize=None)(self._entries)
         self.gate = lru_cache(maxsize=256)(self._gate)
 
     @cached_property
@@ -68,7 +69,7 @@ class Permissions:
             return "lifted"
         return "bare" if whole - {"*"} else "listed" if about.grants() else "none"
 
-    def entries(self, verdict: Verdict) -> list["Entry"]:
+    def _entries(self, verdict: Verdict) -> list["Entry"]:
         texts = [text for rule in getattr(self.about("Bash"), verdict) for text in rule.scopes]
         if not texts:
             return []
@@ -88,8 +89,14 @@ class Permissions:
         return [entry for entry in listed if rewrites_tree(entry.text)]
 
     @cached_property
+    def ban_on_changes(self) -> str:
+        """The line that closes every way of changing files, if there is one."""
+        rule = _whole(self.about("Edit").deny)
+        return self.frozen if rule is None else f"deny {rule_text(rule)}"
+
+    @cached_property
     def can_edit(self) -> bool:
-        if self.frozen or _whole(self.about("Edit").deny):
+        if self.ban_on_changes:
             return False
         named = [rule.tool for _, rule in self.lines.grants() if acts_like(rule.tool) in EDITORS]
         if any(self.gate(canonical(tool))[0] != "deny" for tool in (*EDITORS, *named)):

@@ -10,7 +10,7 @@ _SETTINGS = {
     ".claude": ("settings*.json", "hooks", "plugins"),
     ".codex": ("hooks.json", "config.toml", "*.config.toml"),
     ".cursor": ("hooks.json", "mcp.json"),
-    ".opencode": ("plugin", "plugins"),
+    ".opencode": ("plugin", "plugins", "tool", "tools", "agent", "agents", "package.json"),
     ".pi": ("extensions", "mcp.json", "settings.json", "agent"),
     ".omx": ("hooks",),
 }

@@ -8,6 +8,7 @@ the table beneath it, and the same with a word that no rule names wherever anoth
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import product
 
 from swc.verify.calls.globs import fresh_letter, unify
 from swc.verify.calls.judging import ALLOW, freedom
@@ -23,7 +24,15 @@ from swc_runtime.engine.programs.classify import classify
 from swc_runtime.engine.programs.table import PROGRAMS
 from swc_runtime.engine.wording import rule_text
 
-_USUAL = (("ls",), ("pytest",), ("touch", "/tmp/a"), ("test",), ("run", "test"), ("-m", "pytest"))
+_USUAL = (
+    ("ls",),
+    ("pytest",),
+    ("touch", "/tmp/a"),
+    ("test",),
+    ("run", "test"),
+    ("-m", "pytest"),
+    ("-c", "ls"),
+)
 """One command of each mild row, for a wrapper to run, and the tasks that make a runner's command a check."""
 
 
@@ -61,22 +70,18 @@ def letter_for(*states: Permissions, extra: Entry | None = None) -> str:
 
 
 def seeds(entry: Entry, letter: str) -> list[Words]:
-    """Return the least commands that an entry matches."""
-    if not entry.is_glob and not entry.partial:
-        return list(dict.fromkeys((entry.words, entry.command.words)))
-    texts = [text for glob in _globs(entry) for text in (glob.replace("*", ""), glob.replace("*", letter))]
-    rows = (key for key in PROGRAMS if any(name_matches(glob, key) for glob in _globs(entry)))
-    met = (unify(glob, f"{' '.join(usual)} *") for glob in _globs(entry) for usual in _USUAL)
-    texts += [*rows, *(each.replace("*", letter) for each in met if each)]
-    return [tuple(text.split()) for text in dict.fromkeys(texts) if text.strip()]
+    """Return the least commands that an entry matches, one for each row of the table that a `*` takes in."""
+    globs = _globs(entry) if entry.is_glob or entry.partial else []
+    rows = (words for glob in globs for words in _rows_matching(glob, letter))
+    return list(dict.fromkeys((*_least(entry, letter), *rows)))
 
 
 def meetings(first: Entry, second: Entry, letter: str) -> list[Words]:
     """Return the least commands that both entries could match: side by side, or one inside the other."""
     found: list[Words] = []
     for one, other in ((first, second), (second, first)):
-        inner = seeds(other, letter)
-        found += [merged for seed in seeds(one, letter) for words in inner if (merged := _merge(seed, words))]
+        pairs = product(_least(one, letter), _least(other, letter))
+        found += filter(None, (_merge(*pair) for pair in pairs))
         for lead in _lead_ins(one):
             # With a wrapper between them, a restriction on the two together no longer matches.
             texts = [" ".join((*lead, *gap, glob)) for gap in ((), ("env",)) for glob in _globs(other)]
@@ -84,6 +89,9 @@ def meetings(first: Entry, second: Entry, letter: str) -> list[Words]:
         folders = [glob.partition("*")[0] for glob in _globs(one) if glob.partition("*")[0].endswith("/")]
         found += _unified(_globs(one), [start + glob for start in folders for glob in _globs(other)], letter)
     found += _unified(_globs(first), _globs(second), letter)
+    if any(entry.is_glob or entry.partial for entry in (first, second)):
+        both = filter(None, (unify(*pair) for pair in product(_globs(first), _globs(second))))
+        found += (words for glob in both for words in _rows_matching(glob, letter))
     return [
         words for words in dict.fromkeys(found) if all(e.means(command_of(words)) for e in (first, second))
     ]
@@ -122,6 +130,21 @@ def command_text(words: Words) -> str:
     return rule_text(Rule("Bash", (" ".join(words),)))
 
 
+def _least(entry: Entry, letter: str) -> list[Words]:
+    if not entry.is_glob and not entry.partial:
+        return [entry.words, entry.command.words]
+    return [words for words in _unified(_globs(entry), ["*"], letter) if words]
+
+
+@lru_cache(maxsize=4096)
+def _rows_matching(glob: str, letter: str) -> list[Words]:
+    # A glob that starts with `*` can go on from any row, so one of each kind stands for them all.
+    rows = map(" ".join, _USUAL) if glob.startswith("*") else PROGRAMS
+    met = filter(None, (unify(glob, f"{key} *") for key in rows))
+    texts = [*(key for key in PROGRAMS if name_matches(glob, key)), *met]
+    return [tuple(text.replace("*", letter).split()) for text in texts]
+
+
 def _is_instance(command: Command, subject: Entry) -> bool:
     """Tell whether `command` is the subject in earnest: `git push --help` and a dry run push nothing."""
     if not subject.means(command):
@@ -129,7 +152,9 @@ def _is_instance(command: Command, subject: Entry) -> bool:
     if subject.command.kind in ("rewrites", "destroys") and not command.dangers:
         return False
     harmless = command.kind == "reads" and subject.command.kind != "reads"
-    return not harmless or command_of(operands(command.words)).kind == "reads"
+    if not harmless or classify(command.words).scripts:
+        return True
+    return command_of(operands(command.words)).kind == "reads"
 
 
 def _includes(wider: Entry, subject: Entry, letter: str) -> bool:
@@ -191,7 +216,9 @@ def _globs(entry: Entry) -> list[str]:
 def _lead_ins(entry: Entry) -> list[Words]:
     """Return the starts of commands that may match the entry, and after which another command may come."""
     head = tuple(entry.text.partition("*")[0].split())
-    own = [(*head, *tail) for tail in ((), ("1",), ("-m",), ("--",), ("1", "--"))] if head else []
+    if not head:
+        return []
+    own = [(*head, *tail) for tail in ((), ("1",), ("-m",), ("--",), ("1", "--"))]
     start = entry.text.partition("*")[0] if "*" in entry.text else f"{entry.text} "
     known = [lead for lead in _wrappers() if f"{' '.join(lead)} ".startswith(start)]
     below = " ".join(entry.command.words)

@@ -155,9 +155,9 @@ def _telling_commands(old: Permissions, new: Permissions, *, whole_table: bool) 
         (seed for entry in (*grants, *restrictions) for seed in seeds(entry, letter)),
         (seed for pair in product(grants, restrictions) for seed in meetings(*pair, letter)),
     )
-    yield from (words for seed in starts for words in variations(seed, letter))
     if whole_table:
         yield from (tuple(text.split()) for text in ("ls", "pytest", letter, *_PAST_THE_TABLE, *PROGRAMS))
+    yield from (words for seed in dict.fromkeys(starts) for words in variations(seed, letter))
 
 
 def _variables(old: Permissions, new: Permissions) -> Iterator[str]:

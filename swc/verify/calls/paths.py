@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from swc.verify.report import Undecided
 from swc_runtime.engine.effects import Site
-from swc_runtime.engine.patterns import OneOf, PathSet, Pattern, Segment
+from swc_runtime.engine.patterns import OneOf, PathSet, Pattern, Segment, name_matches
 from swc_runtime.engine.permissions import EVERYWHERE
 from swc_runtime.engine.protected import is_protected, protected_paths
 
@@ -109,9 +109,19 @@ def _covers(wider: Pattern, pattern: Pattern) -> bool:
     segments = wider.segments[floats:]
     for start in range(len(pattern.segments) if floats else 1):
         end = start + len(segments)
-        if pattern.segments[start:end] == segments:
+        if end <= len(pattern.segments) and all(map(_covers_name, segments, pattern.segments[start:end])):
             return end < len(pattern.segments) or pattern.folder or not wider.folder
     return False
+
+
+def _covers_name(wider: Segment | None, segment: Segment | None) -> bool:
+    if wider == segment or not wider or not segment:
+        return wider == segment
+    if any(isinstance(token, OneOf) or token == "*" for token in wider):
+        return False
+    # No name holds a `/`, so only a `*` of the wider one can match what stands for a wildcard here.
+    name = "".join(token if isinstance(token, str) else "/" for token in segment)
+    return name_matches("".join(token if isinstance(token, str) else "*" for token in wider), name)
 
 
 def _are_apart(first: Pattern, second: Pattern) -> bool:
