@@ -1,15 +1,11 @@
 """The table of commands. Each is imported only when it runs, so that none pays for another's libraries."""
 
 import gc
-import sys
-from functools import partial
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
-
-from swc.cli.plain import plain_arguments
 
 COMMANDS = {
     "check": ("check:check", "Verify workflows and prove their properties."),
@@ -55,7 +51,11 @@ _STYLE: dict[str, Any] = {
 
 def _load(name: str) -> Any:
     module, attribute = COMMANDS[name][0].split(":")
-    return getattr(import_module(f"swc.cli.{module}"), attribute)
+    found = getattr(import_module(f"swc.cli.{module}"), attribute)
+    # Imports make no garbage, so the collector was kept off, and need never look at what they made.
+    gc.freeze()
+    gc.enable()
+    return found
 
 
 class _LazyGroup(TyperGroup):
@@ -97,15 +97,4 @@ def _swc(
 
 
 def main() -> None:
-    name, *words = sys.argv[1:] or [""]
-    found = _load(name) if name in COMMANDS else app
-    gc.freeze()
-    gc.enable()
-    arguments = None if isinstance(found, typer.Typer) else plain_arguments(found, words)
-    if arguments is None:
-        app(prog_name="swc")
-    else:
-        callback = partial(found, **arguments)
-        TyperCommand(name, callback=callback, add_help_option=False, rich_markup_mode=None).main(
-            [], f"swc {name}"
-        )
+    app(prog_name="swc")
