@@ -28,6 +28,7 @@ def main() -> None:
             (Path(scratch) / name).symlink_to(ROOT / name)
         path = f"{python.parent}{os.pathsep}{os.environ['PATH']}"
         environment = {**os.environ, "PATH": path, "SWC_HOME": f"{scratch}/home"}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         for name in sys.argv[1:] or sorted(set(found) - {"__main__", "harness"}):
             print(f"\n## {name}", flush=True)
             code = f"from benchmarks.{name} import main; main()"

@@ -1,6 +1,5 @@
 """Timing and reporting for the benchmarks. Everything compared is timed in turns, within one run."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -73,18 +72,32 @@ def _cell(value: object) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
+_MEASURE = """
+import os, sys, time
+began = time.perf_counter()
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
+_, status, usage = os.wait4(child, 0)
+print((time.perf_counter() - began) * 1000, (usage.ru_utime + usage.ru_stime) * 1000, usage.ru_maxrss / 1024)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+"""A child's peak memory is never reported below its parent's, so a small process starts each command."""
+
+
 def _run(command: Command) -> Cost:
     with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as output:
         source.write(command.stdin.encode())
         source.seek(0)
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            command.argv, cwd=command.cwd, env=command.env, stdin=source, stdout=output, stderr=output
+        argv = [sys.executable, "-S", "-c", _MEASURE, *command.argv]
+        done = subprocess.run(
+            argv,
+            cwd=command.cwd,
+            env=command.env,
+            stdin=source,
+            stdout=subprocess.PIPE,
+            stderr=output,
+            check=False,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        elapsed = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != command.status:
+        if done.returncode != command.status:
             output.seek(0)
-            sys.exit(f"{command.argv} exited with {process.returncode}:\n{output.read().decode()}")
-    return Cost(elapsed * 1000, (usage.ru_utime + usage.ru_stime) * 1000, usage.ru_maxrss / 1024)
+            sys.exit(f"{command.argv} exited with {done.returncode}:\n{output.read().decode()}")
+    return Cost(*map(float, done.stdout.split()))

@@ -36,7 +36,8 @@ from collections.abc import Iterator
 
 from swc.diagnostics import Diagnostic, Label
 from swc.verify.analysis import Analysis
-from swc.verify.model import choices, named_in
+from swc.verify.data import named_in
+from swc.verify.model import choices
 from swc.verify.sets import NOTHING
 from swc_runtime.engine.automaton import State
 

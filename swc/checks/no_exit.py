@@ -33,7 +33,7 @@ from collections.abc import Iterator
 
 from swc.diagnostics import Diagnostic
 from swc.verify.analysis import Analysis
-from swc.verify.model import named_in
+from swc.verify.data import named_in
 from swc.verify.stranded import run_into, traps
 from swc_runtime.engine.wording import value_text
 

@@ -35,7 +35,7 @@ from collections.abc import Iterator
 from swc.diagnostics import Diagnostic, Label
 from swc.verify import calls
 from swc.verify.analysis import Analysis
-from swc.verify.model import named_in
+from swc.verify.data import named_in
 from swc_runtime.engine.automaton import State, Workflow, successors
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Not
 

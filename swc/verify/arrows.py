@@ -77,7 +77,7 @@ def backwards(arrows: Iterable[Arrow], within: dict[int, Set]) -> list[Arrow]:
         Arrow(target, source, [*undo(operations), Keep(within[source])], edge, free)
         for source, target, operations, edge, free in arrows
         if source in within
-    ]
+    ][::-1]
 
 
 def flatten(operations: Operations) -> Iterator[Keep | Forget | Add]:

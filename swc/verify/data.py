@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
 from swc.verify.sets import EVERYTHING, NOTHING, Dimension, Point, Set, Space, below, pick
-from swc_runtime.engine.automaton import Datum, Workflow
+from swc_runtime.engine.automaton import Datum, Line, Workflow
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Not, comparisons, holds
 from swc_runtime.engine.values import Data, Json, is_number
 from swc_runtime.engine.wording import value_text
@@ -20,7 +20,6 @@ from swc_runtime.engine.wording import value_text
 if TYPE_CHECKING:
     from swc.verify.solver import Solver, Unknown
 
-_SCRATCH_TOP = 1 << 30
 _OUTCOMES = 4
 _OUT_OF_REACH = 1 << 64
 """No run takes this many steps, so a counter that moves both ways may be cut off that far out."""
@@ -84,6 +83,10 @@ class Variable:
     @property
     def comparisons(self) -> list[Compare]:
         return [*self._values.compared[self.name], *self._told_apart]
+
+    def reserve(self) -> Dimension | None:
+        """Give this its dimension now, if a proof may need one."""
+        return self.dimension if not self.is_open or self._values.remembered.get(self.name) else None
 
     def index(self, data: Data) -> int:
         """Return the value that the dimension has for `data`."""
@@ -236,7 +239,7 @@ class Values:
     def _lower(self, variable: Variable, comparison: Compare) -> Set:
         space, name = self.space, variable.name
         if variable.is_open:
-            level = _SCRATCH_TOP - len(self._comparisons)
+            level = space.scratch_level()
             self.solver.meanings[level] = variable.unknown.formula(comparison)
             return space.between(level, 1, None)
         if variable.is_counter:
@@ -246,6 +249,10 @@ class Values:
             cuts, samples = list(range(1, len(variable.cells))), variable.cells
         parts = [EVERYTHING if holds(comparison, sample) else NOTHING for sample in samples]
         return space.node(variable.dimension.level, cuts, parts)
+
+
+def named_in(lines: Iterable[Line]) -> list[str]:
+    return list(dict.fromkeys(each.name for line in lines for each in comparisons(line.condition)))
 
 
 def _numbers(comparison: Compare) -> list[float]:

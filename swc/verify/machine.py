@@ -8,11 +8,9 @@ a fork costs the sum of its branches.
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from swc_runtime.engine.permissions import can_edit
-
 from swc.verify import calls
 from swc.verify.arrows import Add, Forget, Keep, assign
-from swc.verify.data import Values
+from swc.verify.data import Values, named_in
 from swc.verify.editing import fork_can_edit
 from swc.verify.places import (
     LOST,
@@ -31,8 +29,9 @@ from swc.verify.places import (
     Strand,
 )
 from swc.verify.sets import EVERYTHING, Set
-from swc_runtime.engine.automaton import Call, Fork, Line, Return, State, Target, Workflow
+from swc_runtime.engine.automaton import Call, Fork, Line, Return, State, Target, Workflow, reachable
 from swc_runtime.engine.moves import merged
+from swc_runtime.engine.permissions import can_edit
 from swc_runtime.engine.values import Data
 
 
@@ -233,6 +232,10 @@ class Machine:
         for branch in fork.branches:
             strand = Strand(branch.name, branch.final, split, space.dimension(0, role="(branch)"))
             split.scopes.append(Scope(space, scope.flow, scope.store, strand, scope))
+            # What a branch measures depends on where it stands, so their dimensions must lie together.
+            states = (scope.flow.states[name] for name in sorted(reachable(scope.flow, branch.start)))
+            for name in named_in(line for state in states for _, _, line in state.lines()):
+                scope.store[name].reserve()
 
         won, lost = ([space.equals(each.at, end) for each in split.strands] for end in (WON, LOST))
         if fork.join == "all":

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from swc.verify.arrows import Add, Arrow, Either, Forget, Keep, Operation, Operations, assign
-from swc.verify.data import Store, Values, Variable
+from swc.verify.data import Store, Values, Variable, named_in
 from swc.verify.machine import Machine
 from swc.verify.places import Begun, Edge, Item, Mark, Returned, Scope, Sent
 from swc.verify.search import Reached, spread
 from swc.verify.sets import EVERYTHING, NOTHING, Set
 from swc_runtime.engine.automaton import Datum, Line
-from swc_runtime.engine.conditions import comparisons, holds
+from swc_runtime.engine.conditions import holds
 from swc_runtime.engine.moves import merged
 from swc_runtime.engine.values import Data
 
@@ -171,10 +171,6 @@ def choices(values: Values, store: Store, lines: Sequence[Line]) -> list[Set]:
         chosen.append(values.space.both(left, holding))
         left = values.space.without(left, holding)
     return chosen
-
-
-def named_in(lines: Iterable[Line]) -> list[str]:
-    return list(dict.fromkeys(each.name for line in lines for each in comparisons(line.condition)))
 
 
 def is_sticky(values: Values, name: str, datum: Datum) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from swc.verify.arrows import Operation
 from swc.verify.data import Store
 from swc.verify.sets import EVERYTHING, Dimension, Set, Space
-from swc_runtime.engine.automaton import Fork, Line, State, Workflow, reachable
+from swc_runtime.engine.automaton import Fork, Line, Return, State, Workflow, reachable
 from swc_runtime.engine.values import Data
 
 WON, LOST = 0, 1
@@ -76,6 +76,11 @@ class Sent(NamedTuple):
     state: State
     event: str | None
     choice: int
+
+    @property
+    def is_transition(self) -> bool:
+        """Tell whether this counts toward the length of a run, which a `return` does not."""
+        return not isinstance(self.line.target, Return)
 
     @property
     def line(self) -> Line:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from swc.diagnostics import Span, Step
 from swc.resolve.program import Program
-from swc.verify.data import Values, Variable
-from swc.verify.model import Model, choices, named_in
+from swc.verify.data import Values, Variable, named_in
+from swc.verify.model import Model, choices
 from swc.verify.paths import Hop, midway
 from swc.verify.places import Edge, Fired, Scope, Sent
 from swc.verify.report import Undecided

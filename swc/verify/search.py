@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from swc.verify.arrows import Add, Arrow, Forget, apply, flatten, undo
@@ -68,28 +68,33 @@ def spread(
     leaving = arrows if isinstance(arrows, dict) else by_source(arrows)
     last: dict[int, Arrow] = {}
     growths: dict[int, int] = defaultdict(int)
-    queued = set(reached.at)
-    queue = [node * order for node in queued]
-    heapify(queue)
+    # A node's arrows take turns, and each is due once more after the node grows.
+    due: dict[int, int] = defaultdict(int)
+    turns: dict[int, int] = defaultdict(int)
+    queue: list[int] = []
 
-    def enqueue(node: int) -> None:
-        if node not in queued:
-            queued.add(node)
+    def wake(node: int) -> None:
+        if not due[node] and leaving[node]:
             heappush(queue, node * order)
+        due[node] = len(leaving[node])
 
+    for node in reached.at:
+        wake(node)
     while queue:
-        node = heappop(queue) * order
-        queued.remove(node)
-        space.spend(1 + len(leaving[node]))
-        for arrow in leaving[node]:
-            before = reached.at[node]
-            if reached.add(arrow.target, apply(space, arrow.operations, before), arrow, before):
-                last[arrow.target] = arrow
-                growths[arrow.target] += 1
-                enqueue(arrow.target)
-        if growths[node] > _PATIENCE and (loop := _loop_behind(node, last, growths)):
-            _run_through(reached, loop)
-            enqueue(loop[0].source)
+        node = queue[0] * order
+        arrow, before = leaving[node][turns[node] % len(leaving[node])], reached.at[node]
+        turns[node] += 1
+        due[node] -= 1
+        if not due[node]:
+            heappop(queue)
+        space.spend(1)
+        if reached.add(arrow.target, apply(space, arrow.operations, before), arrow, before):
+            last[arrow.target] = arrow
+            growths[arrow.target] += 1
+            wake(arrow.target)
+            if growths[arrow.target] > _PATIENCE and (loop := _loop_behind(arrow.target, last, growths)):
+                _run_through(reached, loop)
+                wake(loop[0].source)
     return reached
 
 

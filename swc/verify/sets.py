@@ -18,7 +18,10 @@ BUDGET = 12_000_000
 
 _MEMO_SIZE = 300_000
 _LEAF = 1 << 40
-_DEPTH = 50_000
+_MOST_LEVELS = 4_000
+
+# Sets are as deep as a workflow has values and comparisons, and are walked by recursion.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 3 * _MOST_LEVELS))
 
 
 class Set:
@@ -57,12 +60,10 @@ class Space:
     """The dimensions of one analysis, its shared nodes and its budget."""
 
     def __init__(self) -> None:
-        # Sets are as deep as a workflow has values and comparisons, and are walked by recursion.
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEPTH))
         self.dimensions: dict[int, Dimension] = {}
         self._roles: dict[str, list[int]] = {}
         self._twins: dict[str, list[int]] = {}
-        self._work = 0
+        self._levels = self._work = 0
         self._budget = BUDGET
         self._nodes: _Memo = {}
         self._both: _Memo = {}
@@ -71,7 +72,8 @@ class Space:
         self._changed: _Memo = {}
 
     def dimension(self, low: int | None = None, high: int | None = None, role: str = "") -> Dimension:
-        """Add a dimension above the others. Levels are negative; positive ones are free for scratch use."""
+        """Add a dimension above the others. Its level is negative."""
+        self._count_level()
         if self._twins.get(role):
             level = self._twins[role].pop(0) - 1
         else:
@@ -79,6 +81,16 @@ class Space:
             self._roles.setdefault(role, []).append(level)
         self.dimensions[level] = Dimension(level, low, high)
         return self.dimensions[level]
+
+    def scratch_level(self) -> int:
+        """Add a level below every dimension, for a value that is removed again before sets are spread."""
+        return _LEAF - self._count_level()
+
+    def _count_level(self) -> int:
+        self._levels += 1
+        if self._levels > _MOST_LEVELS:
+            raise Undecided(f"it has over {_MOST_LEVELS:,} distinct values and comparisons to follow")
+        return self._levels
 
     def begin_twins(self) -> None:
         """Put each new dimension beside an earlier one of the same role.

@@ -61,7 +61,7 @@ def run_into(
     assert place.state is not None
     replay = Replay(plain, program).follow(path)
     worker = replay.worker(place.scope, place.state)
-    return worker, (*replay.trace, replay.step_at(worker))
+    return worker, replay.trace
 
 
 def _in_turn(plain: Model, model: Model) -> Iterator[tuple[Edge, Arrow]]:

@@ -1,4 +1,4 @@
-"""Whether every run ends, and how long the longest is."""
+"""Whether every run ends."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,14 +20,11 @@ from swc.verify.arrows import (
 from swc.verify.machine import Machine
 from swc.verify.model import Model, Observer
 from swc.verify.paths import GOAL, Hop, shortest_path
-from swc.verify.places import Begun, Edge, Fired, Mark, Passed, Place, Scope, Sent
-from swc.verify.report import Bounds, Undecided
+from swc.verify.places import Edge, Fired, Mark, Passed, Place, Scope, Sent
 from swc.verify.search import spread
 from swc.verify.sets import NOTHING, Dimension, Set, pick
-from swc_runtime.engine.automaton import Return
 
 _Move: TypeAlias = tuple[Edge, Arrow]
-_BOUNDS_ALLOWANCE = 1_200_000
 
 
 class Lasso(NamedTuple):
@@ -38,7 +35,7 @@ class Lasso(NamedTuple):
     loop: list[Hop]
 
 
-class _Interrupts(Observer):
+class InterruptBudget(Observer):
     """Each interrupt takes a call, and `return` gives none back, so a limit on calls bounds them."""
 
     def __init__(self, machine: Machine) -> None:
@@ -49,41 +46,17 @@ class _Interrupts(Observer):
         if isinstance(mark, Fired) and mark.state.limits.calls is not None:
             fired = self._fired[mark.scope]
             return Keep(self._space.between(fired.level, None, mark.state.limits.calls - 1)), Add(fired, 1)
-        entered = isinstance(mark, Passed) and mark.how == "entered"
-        if (
-            isinstance(mark, Passed)
-            and entered
-            and mark.scope.suspended
-            and mark.state.name in mark.scope.ordinary
-        ):
-            return assign(self._space, self._fired[mark.scope], 0)
-        return ()
-
-
-class _Tally(_Interrupts):
-    """Adds up transitions or calls. Every smaller total is kept too, so only the largest matters."""
-
-    def __init__(self, machine: Machine, of_calls: bool) -> None:
-        super().__init__(machine)
-        self._of_calls = of_calls
-        self.total = machine.space.dimension()
-
-    def effect(self, mark: Mark) -> Operations:
-        if isinstance(mark, Begun) and mark.source is None:
-            return [Keep(self._space.between(self.total.level, None, 0))]
-        if self._of_calls:
-            entered = isinstance(mark, Passed) and mark.how == "entered" and mark.state.has_tools
-            amount = mark.state.limits.calls if isinstance(mark, Passed) and entered else 0
-        else:
-            amount = isinstance(mark, Sent) and _counts(mark)
-        return [*super().effect(mark), *([Add(self.total, int(amount))] if amount else [])]
+        if not isinstance(mark, Passed) or mark.how != "entered" or not mark.scope.suspended:
+            return ()
+        fresh = mark.state.name in mark.scope.ordinary
+        return assign(self._space, self._fired[mark.scope], 0) if fresh else ()
 
 
 def find_lasso(plain: Model) -> Lasso | None:
     """Find a run that never ends. None is a proof that there is none."""
     machine = plain.machine
     interrupted = any(isinstance(edge.cause, Fired) for edge in machine.edges)
-    model = Model(machine, _Interrupts(machine)) if interrupted else plain
+    model = Model(machine, InterruptBudget(machine)) if interrupted else plain
     waiting = [[(edge, arrow) for edge, arrow in model.live if edge.target is not None]]
     while waiting:
         for moves in _components(machine, waiting.pop()):
@@ -95,32 +68,8 @@ def find_lasso(plain: Model) -> Lasso | None:
     return None
 
 
-def find_bounds(plain: Model) -> Bounds | None:
-    """Return the longest run's counts, if calls are limited everywhere, it ends, and counting is quick."""
-    entries = [item for edge, _ in plain.live for item in edge.items if isinstance(item, Passed)]
-    limits = [entry.state.limits.calls for entry in entries if entry.state.has_tools]
-    if not limits or None in limits:
-        return None
-    try:
-        with plain.space.allowance(_BOUNDS_ALLOWANCE):
-            return None if find_lasso(plain) else Bounds(_most(plain, False), _most(plain, True))
-    except Undecided:
-        return None
-
-
-def _most(plain: Model, of_calls: bool) -> int:
-    tally = _Tally(plain.machine, of_calls)
-    reached = Model(plain.machine, tally).reached
-    totals = plain.space.union(reached.at.get(place.node, NOTHING) for place in plain.machine.places)
-    return plain.space.onto(totals, tally.total.level).cuts[-1] - 1
-
-
-def _counts(sent: Sent) -> bool:
-    return not isinstance(sent.line.target, Return)
-
-
 def _is_transition(edge: Edge) -> bool:
-    return edge.step and isinstance(edge.cause, Sent) and _counts(edge.cause)
+    return edge.step and isinstance(edge.cause, Sent) and edge.cause.is_transition
 
 
 def _components(machine: Machine, moves: Sequence[_Move]) -> Iterator[list[_Move]]:
@@ -133,7 +82,7 @@ def _components(machine: Machine, moves: Sequence[_Move]) -> Iterator[list[_Move
 
     everywhere = numbered(edge for edge, _ in moves)
     # A `return` leads back to where its interrupt began, so it closes no cycle of ordinary states.
-    returns = {id(e) for e, _ in moves if e.step and isinstance(e.cause, Sent) and not _counts(e.cause)}
+    returns = {id(e) for e, _ in moves if e.step and isinstance(e.cause, Sent) and not e.cause.is_transition}
     direct = numbered(edge for edge, _ in moves if id(edge) not in returns) if returns else everywhere
     groups = defaultdict(list)
     for edge, arrow in moves:

@@ -18,8 +18,8 @@ from swc.checks import (
 from swc.diagnostics import Diagnostic
 from swc.resolve.program import Program, Proof
 from swc.verify.analysis import Analysis
+from swc.verify.bounds import find_bounds
 from swc.verify.report import Report, Undecided
-from swc.verify.termination import find_bounds
 
 _CHECKS = (
     contradictory_guard.check,

@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 from swc.diagnostics import Step
 from swc.verify.arrows import apply
+from swc.verify.data import named_in
 from swc.verify.diff.product import Edit, Exchange, Extra, Product
 from swc.verify.diff.shared import accepts, candidates
-from swc.verify.model import named_in
 from swc.verify.paths import GOAL, Hop, midway, shortest_path
 from swc.verify.places import Place
 from swc.verify.replay import UNCONFIRMED, Replay, example_keeping, fixed_vars

@@ -1,4 +1,4 @@
-"""Two workflows run side by side on the same events. An arrow leads to GOAL where only the new one goes on."""
+"""Two workflows side by side on the same events. An arrow leads to GOAL where only the new one goes on."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 from swc.verify import calls
 from swc.verify.arrows import Arrow, Either, Keep, Operation, Operations, assign
-from swc.verify.data import Variable
+from swc.verify.data import Variable, named_in
 from swc.verify.diff.shared import SharedValues, accepts, candidates
 from swc.verify.machine import Machine
-from swc.verify.model import Model, Observer, choices, named_in
+from swc.verify.model import Model, Observer, choices
 from swc.verify.paths import GOAL
 from swc.verify.places import Edge, Fired, Passed, Place, Sent, Strand
 from swc.verify.replay import unknown_event

@@ -1,0 +1,1 @@
+"""Generated workflows that the benchmarks time."""
