@@ -10,7 +10,8 @@ _ALIASES = {
     "Bash": "run_command exec_command shell shell_command local_shell terminal Monitor",
     "WebFetch": "fetch web_fetch http_request",
     "WebSearch": "web_search",
-    "Agent": "Task subagent spawn_agent collaborationspawn_agent",
+    "Agent": "Task subagent spawn_agent collaborationspawn_agent send_input resume_agent "
+    "collaborationfollowup_task collaborationsend_message",
 }
 
 BUILT_IN = tuple(_ALIASES)
@@ -66,9 +67,18 @@ _BOOKKEEPING = frozenset(
     | {"create_goal", "get_goal", "update_goal", "enterplanmode", "exitplanmode", "plan_enter", "plan_exit"}
     | {"toolsearch", "tool_search", "skill", "structuredoutput", "invalid"}
     | {"askuserquestion", "askquestion", "question", "request_user_input", "send_user_message"}
+    | {"request_user_input_async", "send_message_to_user_async", "reportfindings"}
+    | {"list_agent_models", "list_agents", "listagents", "collaborationlist_agents"}
+    | {
+        "clocksleep",
+        "clockcurr_time",
+        "clock__curr_time",
+        "list_mcp_resources",
+        "list_mcp_resource_templates",
+    }
     # These only wait for, read or end what an admitted call began.
     | {"taskoutput", "taskstop", "bashoutput", "killshell", "killbash", "wait", "wait_agent", "close_agent"}
-    | {"collaborationwait_agent", "collaborationclose_agent"}
+    | {"collaborationwait_agent", "collaborationclose_agent", "collaborationinterrupt_agent"}
     # Pi's script runner, whose own calls are each judged.
     | {"codemode"}
 )
