@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 WORKFLOW_SUFFIXES = (".sw", ".json")
+_KEYS = ("default", "policy", "servers")
 
 
 class ProjectError(Exception):
@@ -41,6 +42,7 @@ class Project(NamedTuple):
     def config(self) -> Config:
         """Read the settings. A project without the file has none."""
         table = _read_toml(self.config_file)
+        _refuse_misspellings(self.config_file, table)
         default, policy, servers = table.get("default"), table.get("policy", []), table.get("servers", {})
         if not isinstance(default, str | None):
             raise ProjectError(f"{self.config_file}: `default` must be a workflow's name, in quotes.")
@@ -73,7 +75,10 @@ class Project(NamedTuple):
 
 def find_project(folder: str = ".") -> Project:
     """Return the project of `folder`: the nearest folder with `.swc/`, else the git root, else itself."""
-    start = os.path.realpath(folder)
+    try:
+        start = os.path.realpath(folder)
+    except FileNotFoundError as error:
+        raise ProjectError("The working folder no longer exists.") from error
     marked = (each for each in _upwards(start) if os.path.isdir(os.path.join(each, ".swc")))
     return Project(next(marked, None) or git_root(start) or start)
 
@@ -108,3 +113,12 @@ def _read_toml(path: str) -> dict[str, Any]:
         return {}
     except (OSError, ValueError) as error:
         raise ProjectError(f"{path} cannot be read: {error}") from error
+
+
+def _refuse_misspellings(path: str, table: Mapping[str, Any]) -> None:
+    """A misspelt `policy` or `default` would silently enforce nothing."""
+    for key in sorted(table.keys() - set(_KEYS)):
+        from difflib import get_close_matches
+
+        for meant in get_close_matches(key.lower(), _KEYS, 1, 0.7):
+            raise ProjectError(f"{path}: there is no setting `{key}`. Did you mean `{meant}`?")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from swc_runtime.engine.effects import ToolCall
 from swc_runtime.runs.types import Caller, RunError, UnclearRequest
 
 LIMITED = """
@@ -92,6 +93,15 @@ def test_a_call_seen_by_hook_and_gateway_counts_once(world, gateway_id):
     assert through_gateway() == "allow"
     assert world.state["limits_left"]["calls"] == 2
     assert [through_gateway() for _ in range(3)] == ["allow", "allow", "deny"]
+
+
+def test_the_gateway_judges_afresh_a_path_that_it_resolves_otherwise(world):
+    world.start(LIMITED.replace("mcp__db__query", 'mcp__fs__write_file\n deny Write("tests/**")'))
+    call = ToolCall("mcp__fs__write_file", {"path": "tests/a.py", "content": ""}, str(world.root / "db"))
+
+    assert world.runs.before_call(world.caller, call, "one").answer == "allow"
+    at_root = call._replace(cwd=str(world.root))
+    assert world.runs.before_call(world.caller, at_root, "one", seen_by="gateway").answer == "deny"
 
 
 def test_a_reused_id_is_free_only_once_and_only_on_a_host_that_delivers_twice(world):

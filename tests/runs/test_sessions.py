@@ -144,3 +144,12 @@ def test_with_no_run_only_the_policy_applies_and_its_edits_take_effect(world):
     assert [world.answer("WebFetch"), world.answer("Edit")] == ["allow", "deny"]
     world.write(".swc/policy.sw", "deny (")
     assert "policy.sw" in world.before("Read").reason
+
+
+@pytest.mark.parametrize("settings", ['policies = ["a.sw"]', 'policy = "a.sw"', "policy = [", "default = 1"])
+def test_settings_that_would_enforce_nothing_refuse_instead(world, settings):
+    world.write(".swc/config.toml", settings)
+
+    verdict = world.before("Read")
+
+    assert verdict.answer == "deny" and "config.toml" in verdict.reason

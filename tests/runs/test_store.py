@@ -6,6 +6,7 @@ import resource
 import signal
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -195,3 +196,24 @@ def test_a_call_reads_only_the_states_that_it_needs(world):
         raw.execute("""UPDATE definitions SET body = '' WHERE section = 'states' AND name <> '"s0"'""")
 
     assert world.answer("Read") == "allow"
+
+
+def test_a_server_follows_a_store_that_was_moved_aside_and_begun_again(world):
+    server = type(world.runs)(world.runs.project, world.runs.compiler)
+    world.start(RING.replace("LIMIT", "5"))
+    assert server.find(world.caller)
+    for path in list(store_file().parent.iterdir()):
+        path.rename(f"{path}.old")
+
+    world.start(RING.replace("LIMIT", "5"))
+
+    assert server.find(world.caller).id == world.run_id
+
+
+def test_threads_share_one_service(world):
+    world.start(RING.replace("LIMIT", "5"))
+
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda n: world.answer("Read", call_id=str(n)), range(32)))
+
+    assert answers.count("allow") == 5

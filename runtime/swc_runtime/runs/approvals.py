@@ -5,8 +5,8 @@ import json
 from swc_runtime.engine import step
 from swc_runtime.runs.briefing import briefing_text, files_text, pending_record
 from swc_runtime.runs.events import Events, tracked_changes
+from swc_runtime.runs.rows import Ask
 from swc_runtime.runs.run import Run
-from swc_runtime.runs.store import Ask
 from swc_runtime.runs.types import Caller, Record, RunError, UnclearRequest
 from swc_runtime.runs.worktree import changes, snapshot_from_json
 

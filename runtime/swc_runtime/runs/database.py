@@ -1,8 +1,10 @@
 """The SQLite file behind the store: how it is made, opened and locked, and what to say when it fails."""
 
 import os
-import sqlite3
-import threading
+
+# These are `sqlite3` and `threading.local`, without the date handling and the rest that would slow each hook.
+from _sqlite3 import Connection, Error, connect
+from _thread import _local
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, Protocol
@@ -36,20 +38,17 @@ class Sqlite:
         self.path = path
         self._schema = schema
         self._version = version
-        self._thread = threading.local()
+        self._thread = _local()
 
     def query(self, sql: str, *values: object) -> list[Any]:
         try:
             connection = getattr(self._thread, "connection", None)
-            if connection is None:
-                if not self._exists():
-                    if sql.startswith("SELECT"):
-                        return []
-                    self._create()
-                connection = self._thread.connection = self._open()
+            if connection is None or not connection.in_transaction:
+                connection = self._connection(create=not sql.startswith("SELECT"))
+                if connection is None:
+                    return []
             return connection.execute(sql, values).fetchall()
-        except (sqlite3.Error, OSError) as error:
-            # The next statement opens the file afresh, so that a long-lived server notices a repair.
+        except (Error, OSError) as error:
             self.close()
             raise StoreError(self._explain(error)) from error
 
@@ -68,13 +67,22 @@ class Sqlite:
         if connection := vars(self._thread).pop("connection", None):
             connection.close()
 
-    def _exists(self) -> bool:
-        # A store that cannot be reached may hold a live run, so only a missing one counts as empty.
+    def _connection(self, *, create: bool) -> Connection | None:
+        """Return a connection to the file now at `path`, for a server may outlive a store."""
         try:
-            os.lstat(self.path)
+            inode = os.lstat(self.path).st_ino
         except FileNotFoundError:
-            return False
-        return True
+            # A store that cannot be reached may hold a live run, so only a missing one counts as empty.
+            self.close()
+            if not create:
+                return None
+            self._create()
+            inode = os.lstat(self.path).st_ino
+        if not hasattr(self._thread, "connection") or self._thread.inode != inode:
+            self.close()
+            self._thread.connection, self._thread.inode = self._open(), inode
+        connection: Connection = self._thread.connection
+        return connection
 
     def _create(self) -> None:
         """Put a whole database in place at once, so that one without its tables is known to be damaged."""
@@ -82,7 +90,7 @@ class Sqlite:
         draft = f"{self.path}.{os.urandom(6).hex()}"
         os.close(os.open(draft, os.O_CREAT | os.O_EXCL, 0o600))
         try:
-            connection = sqlite3.connect(draft, isolation_level=None)
+            connection = connect(draft, isolation_level=None)
             version = f"INSERT INTO version VALUES ({self._version})"
             for statement in ("BEGIN", *self._schema, version, "COMMIT", "PRAGMA journal_mode = WAL"):
                 connection.execute(statement)
@@ -92,8 +100,8 @@ class Sqlite:
         finally:
             os.unlink(draft)
 
-    def _open(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, timeout=LOCK_SECONDS, isolation_level=None)
+    def _open(self) -> Connection:
+        connection = connect(self.path, timeout=LOCK_SECONDS, isolation_level=None)
         try:
             found = connection.execute("SELECT max(number) FROM version").fetchone()[0]
             if found != self._version:

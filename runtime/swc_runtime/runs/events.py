@@ -89,7 +89,8 @@ class Events(Watching):
         from swc_runtime.runs.evidence import measure
 
         texts = evidence_texts(worker.state, needs.evidence.values())
-        if untrusted := [text for text in texts if not self.store.is_trusted(run.project, text)]:
+        roots = {run.project, run.workdir}
+        if untrusted := [text for text in texts if not any(self.store.is_trusted(at, text) for at in roots)]:
             listed = "".join(f"\n  {text}" for text in untrusted)
             return (
                 [],

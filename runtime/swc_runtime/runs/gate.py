@@ -6,24 +6,21 @@ import time
 from typing import NamedTuple
 
 from swc_runtime.engine.decision import Decision, decide, decide_by_policy
-from swc_runtime.engine.effects import Change, Command, Effects, Reading, Search, ToolCall
+from swc_runtime.engine.effects import Change, Effects, ToolCall
 from swc_runtime.engine.situation import Worker
 from swc_runtime.engine.tools import always_passes, canonical, is_own
 from swc_runtime.project import ProjectError
 from swc_runtime.runs.briefing import waiting_text
-from swc_runtime.runs.digests import digest
+from swc_runtime.runs.describing import call_digest, call_question, call_subject, places_digest
 from swc_runtime.runs.moving import fire_interrupt
 from swc_runtime.runs.policy import project_policy
+from swc_runtime.runs.rows import Admitted, Ask, Session
 from swc_runtime.runs.run import Run
-from swc_runtime.runs.store import Admitted, Ask, Session
 from swc_runtime.runs.types import Caller, RunError, Verdict
 from swc_runtime.runs.watching import Watching
 from swc_runtime.runs.worktree import snapshot
 
 _ALLOW = Verdict("allow")
-# A model rewords these when it tries a command again, and they change neither what it does nor its `cwd`.
-_INCIDENTAL = ("description", "justification", "timeout", "timeout_ms", "yield_time_ms", "working_directory")
-_LONGEST_QUESTION = 20_000
 
 
 class _Request(NamedTuple):
@@ -34,8 +31,8 @@ class _Request(NamedTuple):
     seen_by: str
     twice: bool
 
-    def admitted(self, scope: str, answer: str) -> Admitted:
-        return Admitted(scope, 0, self.id, self.digest, self.seen_by, answer)
+    def admitted(self, scope: str, effects: Effects, answer: str) -> Admitted:
+        return Admitted(scope, 0, self.id, self.digest, places_digest(effects), self.seen_by, answer)
 
     def may_repeat(self, earlier: Admitted) -> bool:
         deliveries = 2 if self.twice and self.id == earlier.id else 1
@@ -61,7 +58,7 @@ class Gate(Watching):
         """
         try:
             self._note_caller(caller, call, None if seen_by == "gateway" else call_id)
-            request = _Request(call, call_id, _digest(call), can_ask, seen_by, twice)
+            request = _Request(call, call_id, call_digest(call), can_ask, seen_by, twice)
             run = self.find(caller)
             if run is not None and run.is_enforced:
                 return self._judge_in_run(run, caller.branch, request)
@@ -91,7 +88,7 @@ class Gate(Watching):
         run = self.find(caller)
         if run is None or not run.is_enforced:
             return None
-        admitted = next(iter(self.store.open_calls(run.id, call_id, _digest(call))), None)
+        admitted = next(iter(self.store.open_calls(run.id, call_id, call_digest(call))), None)
         if admitted is None:
             return None
         found = [] if running else self._look(run, admitted)
@@ -127,22 +124,21 @@ class Gate(Watching):
 
     def _judge_by_policy(self, request: _Request) -> Verdict:
         root = self.project.root
-        policy = (
-            None
-            if always_passes(request.call.tool)
-            else project_policy(self.project, self.compiler, self.store)
-        )
+        if always_passes(request.call.tool):
+            return _ALLOW
+        policy = project_policy(self.project, self.compiler, self.store)
         if policy is None:
             return _ALLOW
-        decision = decide_by_policy(policy, _effects(request.call, root))
+        effects = _effects(request.call, root)
+        decision = decide_by_policy(policy, effects)
         if decision.verdict != "ask":
             return Verdict(decision.verdict, decision.reason)
         with self.store.transaction(root):
-            if repeated := self._repeated(root, 0, request):
+            if repeated := self._repeated(root, 0, request, effects):
                 return repeated
             verdict, _ = self._with_consent(root, None, request, decision)
             if verdict.answer != "deny":
-                self.store.admit(request.admitted(root, verdict.answer))
+                self.store.admit(request.admitted(root, effects, verdict.answer))
             return verdict
 
     def _judge_in_run(self, run: Run, branch: str | None, request: _Request) -> Verdict:
@@ -154,9 +150,10 @@ class Gate(Watching):
         before = _snapshot(run, worker, decision)
         with self.changing(run, flush=False) as now:
             here = now.place(branch)
-            if not now.pending and (repeated := self._repeated(now.id, now.visit(here).number, request)):
+            visit = now.visit(here)
+            if not now.pending and (repeated := self._repeated(now.id, visit.number, request, effects)):
                 return repeated
-            if (here.branch, now.visit(here), now.pending) != (worker.branch, run.visit(worker), run.pending):
+            if (here.branch, visit, now.pending) != (worker.branch, run.visit(worker), run.pending):
                 decision = _decide(now, here, effects)
                 before = before or _snapshot(now, here, decision)
             return self._record(now, here, request, effects, decision, before)
@@ -172,7 +169,7 @@ class Gate(Watching):
     ) -> Verdict:
         verdict, approver = self._with_consent(run.id, worker.branch, request, decision)
         facts = {"tool": request.call.tool, "state": worker.state.name, "branch": worker.branch}
-        facts |= {"subject": _subject(effects), "call_id": request.id, "decision": verdict.answer}
+        facts |= {"subject": call_subject(effects), "call_id": request.id, "decision": verdict.answer}
         if verdict.answer == "deny":
             run.log(
                 "guard_blocked", **facts, rule=decision.rule or "", reason=verdict.reason.partition("\n")[0]
@@ -184,7 +181,7 @@ class Gate(Watching):
         run.use(worker, decision.usage)
         edits = [part.path for part in effects.parts if isinstance(part, Change)]
         run.edits += any(not os.path.isabs(path) for path in edits)
-        admitted = request.admitted(run.id, "approved" if approver else verdict.answer)
+        admitted = request.admitted(run.id, effects, "approved" if approver else verdict.answer)
         if decision.fires and verdict.answer == "allow":
             # The run moves now, so that no event can get in between the edit and its interrupt.
             admitted = admitted._replace(
@@ -198,12 +195,15 @@ class Gate(Watching):
         )
         return verdict
 
-    def _repeated(self, scope: str, visit: int, request: _Request) -> Verdict | None:
-        """Return the verdict on a call that was admitted when it was first seen."""
+    def _repeated(self, scope: str, visit: int, request: _Request, effects: Effects) -> Verdict | None:
+        """Return the verdict on a call that was admitted when it was first seen.
+
+        Two observers may resolve a relative path differently, and then each judges its own reading.
+        """
         matches = [
             call
             for call in self.store.open_calls(scope, None, request.digest)
-            if call.visit == visit and request.may_repeat(call)
+            if call.visit == visit and request.may_repeat(call) and call.places == places_digest(effects)
         ]
         if not matches:
             return None
@@ -225,7 +225,7 @@ class Gate(Watching):
             self.store.drop_ask(ask)
             return _ALLOW, ask.approver
         if ask is None:
-            ask = Ask(*key, os.urandom(3).hex(), _question(request.call), time.time())
+            ask = Ask(*key, os.urandom(3).hex(), call_question(request.call), time.time())
             self.store.put_ask(ask)
         advice = f"Ask the person to run `swc approve {ask.id}`, then make exactly the same call again."
         return Verdict("deny", f"{decision.reason}\n{advice}"), None
@@ -258,33 +258,3 @@ def _snapshot(run: Run, worker: Worker, decision: Decision) -> str | None:
     if decision.verdict == "deny" or not decision.watch:
         return None
     return json.dumps(snapshot(run.workdir, count_lines=worker.state.limits.lines is not None))
-
-
-def _essence(call: ToolCall) -> dict[str, object]:
-    """Return the arguments that decide what a call does. Some hosts add `swc_session` for the gateway."""
-    dropped = _INCIDENTAL if canonical(call.tool) == "Bash" else ("swc_session",)
-    return {key: value for key, value in call.arguments.items() if key not in dropped}
-
-
-def _digest(call: ToolCall) -> str:
-    tool = canonical(call.tool)
-    folder = "" if tool.startswith("mcp__") else os.path.normpath(call.cwd)
-    return digest(json.dumps([tool, folder, _essence(call)], sort_keys=True).encode())
-
-
-def _question(call: ToolCall) -> str:
-    text = f"{call.tool} {json.dumps(_essence(call), ensure_ascii=False)} in {call.cwd}"
-    cut = len(text) - _LONGEST_QUESTION
-    return text if cut <= 0 else f"{text[:_LONGEST_QUESTION]}… and {cut:,} more characters"
-
-
-def _subject(effects: Effects) -> str | None:
-    """Name the commands or paths of a call for the log. A command's input and inline text are left out."""
-    commands = [_command_text(part) for part in effects.parts if isinstance(part, Command)]
-    paths = [part.path or "." for part in effects.parts if isinstance(part, Change | Reading | Search)]
-    return "; ".join(commands) or ", ".join(paths) or None
-
-
-def _command_text(command: Command) -> str:
-    words = command.words[:1] if command.words[:1] in (("echo",), ("printf",)) else command.words
-    return " ".join("…" if "\n" in word else word.replace("\0", "…") for word in words)

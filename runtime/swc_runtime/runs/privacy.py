@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from swc_runtime.engine.automaton import State
-from swc_runtime.engine.permissions import is_hidden
+from swc_runtime.engine.permissions import is_hidden, permissions_of
 
 MASK = "[hidden]"
 _LONGEST_TEXT = 600
@@ -19,7 +20,8 @@ class Secrets:
 
     def __init__(self, patterns: Sequence[str]) -> None:
         self._hider = State("", hide=tuple(patterns))
-        values = {os.environ[name] for name in os.environ if is_hidden(self._hider, name)} if patterns else ()
+        names = _hidden_names(self._hider.hide, tuple(os.environ)) if patterns else ()
+        values = {os.environ.get(name, "") for name in names}
         self._values = sorted((each for each in values if len(each) >= _SHORTEST_SECRET), key=len)[::-1]
 
     def masked(self, text: str) -> str:
@@ -44,3 +46,8 @@ class Secrets:
     def _assignment(self, match: re.Match[str]) -> str:
         name = match[1]
         return f"{name}={MASK}" if is_hidden(self._hider, name) else match[0]
+
+
+@lru_cache(16)
+def _hidden_names(patterns: tuple[str, ...], names: tuple[str, ...]) -> list[str]:
+    return list(filter(permissions_of(State("", hide=patterns)).hides, names))

@@ -32,9 +32,9 @@ SCHEMA = (
     )""",
     # The latest admitted calls. Here and in `asks`, `scope` is a run's id, or with no run, the project.
     """CREATE TABLE calls (
-        scope TEXT NOT NULL, seq BIGINT NOT NULL, id TEXT, digest TEXT NOT NULL, seen_by TEXT NOT NULL,
-        answer TEXT NOT NULL, branch TEXT, visit BIGINT NOT NULL, edits TEXT NOT NULL, fires TEXT,
-        notice TEXT, closed BIGINT, snapshot TEXT, PRIMARY KEY (scope, seq)
+        scope TEXT NOT NULL, seq BIGINT NOT NULL, id TEXT, digest TEXT NOT NULL, places TEXT NOT NULL,
+        seen_by TEXT NOT NULL, answer TEXT NOT NULL, branch TEXT, visit BIGINT NOT NULL, edits TEXT NOT NULL,
+        fires TEXT, notice TEXT, closed BIGINT, snapshot TEXT, PRIMARY KEY (scope, seq)
     )""",
     "CREATE INDEX calls_watched ON calls (scope, seq) WHERE snapshot IS NOT NULL",
     "CREATE INDEX calls_by_id ON calls (scope, id, seq) WHERE closed IS NULL",

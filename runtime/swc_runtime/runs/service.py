@@ -16,8 +16,8 @@ from swc_runtime.runs.approvals import Approvals
 from swc_runtime.runs.briefing import briefing_text, state_record
 from swc_runtime.runs.gate import Gate
 from swc_runtime.runs.life import Life
+from swc_runtime.runs.rows import Session
 from swc_runtime.runs.run import Run
-from swc_runtime.runs.store import Session
 from swc_runtime.runs.types import Caller, Record, RunError
 
 
@@ -50,7 +50,7 @@ class Runs(Gate, Approvals, Life):
     def stop_reminder(self, caller: Caller) -> str | None:
         """Return why the agent should go on, the first time after a prompt that it stops short of a final."""
         run = self.find(caller)
-        if run is None or run.status != "active":
+        if run is None or run.status != "active" or caller.parent:
             return None
         notice = self._settle_unfinished(run, caller.branch)
         with self.changing(run) as now:

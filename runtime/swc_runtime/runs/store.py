@@ -5,12 +5,13 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from swc_runtime.engine.loading import load
 from swc_runtime.project import state_folder
 from swc_runtime.runs.database import Database, Sqlite
 from swc_runtime.runs.digests import digest
+from swc_runtime.runs.rows import Admitted, Ask, Session
 from swc_runtime.runs.run import Entry, Run
 from swc_runtime.runs.schema import SCHEMA, VERSION
 from swc_runtime.runs.types import Record, StoreError
@@ -20,49 +21,7 @@ _RECENT_CALLS = 1000
 _RECENT_ASKS = 5
 _SIGHTING_SECONDS = 24 * 3600
 _LISTED = "id, project, workdir, workflow, state, status, live, waiting, session, started, updated"
-_CALL = "scope, seq, id, digest, seen_by, answer, branch, visit, edits, fires, notice, closed, snapshot"
 _OF_PROJECT = "(project = ? OR workdir = ?)"
-
-
-class Admitted(NamedTuple):
-    """A call that was let through.
-
-    `answer` is `allow`, `ask` if the host was told to ask, or `approved` if `swc approve` admitted it.
-    `seen_by` names the hooks and gateways that have judged it, `edits` is the JSON list of the paths that it
-    changes, and `fires` an interrupt put off until it has run. `closed` is the latest `seq` when it ended.
-    """
-
-    scope: str
-    seq: int
-    id: str | None
-    digest: str
-    seen_by: str
-    answer: str
-    branch: str | None = None
-    visit: int = 0
-    edits: str = "[]"
-    fires: str | None = None
-    notice: str | None = None
-    closed: int | None = None
-    snapshot: str | None = None
-
-
-class Ask(NamedTuple):
-    """A call that waits for `swc approve`, or has its `approver`. `branch` is "" outside a fork."""
-
-    scope: str
-    digest: str
-    branch: str
-    id: str
-    question: str
-    at: float
-    approver: str | None = None
-
-
-class Session(NamedTuple):
-    id: str
-    parent: str | None = None
-    trouble: str | None = None
 
 
 def open_store() -> "Store":
@@ -205,7 +164,7 @@ class Store:
         self._query("DELETE FROM calls WHERE scope = ?", scope)
 
     def asks(self, scope: str) -> list[Ask]:
-        sql = "SELECT scope, digest, branch, id, question, at, approver FROM asks WHERE scope = ? ORDER BY at"
+        sql = "SELECT * FROM asks WHERE scope = ? ORDER BY at"
         return [Ask(*row) for row in self._query(sql, scope)]
 
     def put_ask(self, ask: Ask) -> None:
@@ -217,7 +176,7 @@ class Store:
         self._query("DELETE FROM asks WHERE scope = ? AND digest = ? AND branch = ?", *ask[:3])
 
     def session(self, session: str) -> Session | None:
-        rows = self._query("SELECT id, parent, trouble FROM sessions WHERE id = ?", session)
+        rows = self._query("SELECT * FROM sessions WHERE id = ?", session)
         return Session(*rows[0]) if rows else None
 
     def put_session(self, session: Session) -> None:
@@ -271,7 +230,7 @@ class Store:
         return [_parsed(name) for (name,) in self._query(sql, key, section)]
 
     def _calls(self, where: str, *values: object) -> list[Admitted]:
-        rows = self._query(f"SELECT {_CALL} FROM calls WHERE scope = ? AND {where}", *values)
+        rows = self._query(f"SELECT * FROM calls WHERE scope = ? AND {where}", *values)
         return [Admitted(*row) for row in rows]
 
     def _last_call(self, scope: str) -> int:
@@ -320,7 +279,7 @@ def _key(text: str) -> str:
 
 def _storable(value: object) -> object:
     """Escape what no database takes as text: NUL, and the lone surrogates of a path that is not UTF-8."""
-    if isinstance(value, str):
+    if isinstance(value, str) and ("\0" in value or not value.isascii()):
         return value.replace("\0", "\\0").encode(errors="backslashreplace").decode()
     return value
 

@@ -9,8 +9,8 @@ from swc_runtime.engine.decision import Found, decide_found
 from swc_runtime.runs.briefing import files_text, waiting_text
 from swc_runtime.runs.ledger import Ledger
 from swc_runtime.runs.moving import fire_interrupt
+from swc_runtime.runs.rows import Admitted
 from swc_runtime.runs.run import Run
-from swc_runtime.runs.store import Admitted
 from swc_runtime.runs.types import RunError
 from swc_runtime.runs.worktree import changes, snapshot_from_json
 
