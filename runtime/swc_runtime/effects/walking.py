@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 
 from swc_runtime.effects.shell.braces import expand_braces
 from swc_runtime.engine.patterns import PathSet
@@ -62,7 +63,8 @@ def _selector(walk: Walk, ignored: set[str]) -> Callable[[str, str], bool]:
             if matches(path, wanted):
                 return wanted
         if only_named and not path.endswith("/"):
-            return False
+            folders = accumulate(f"{each}/" for each in path.split("/")[:-1] if walk.whole_folders)
+            return any(wanted and matches(each, wanted) for each in folders for wanted, matches in globs)
         return (walk.hidden or not name.startswith(".")) and path not in ignored
 
     return selects

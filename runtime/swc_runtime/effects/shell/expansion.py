@@ -177,7 +177,7 @@ class Expander:
         return result
 
     def _home(self, text: str) -> str:
-        if not text.startswith("~"):
+        if not text.startswith("~") or UNKNOWN in text.partition("/")[0]:
             return text
         user, slash, rest = text.partition("/")
         named = {"~": "HOME", "~+": "PWD", "~-": "OLDPWD"}.get(user)
@@ -189,16 +189,17 @@ class Expander:
         bare = re.sub(r"\\.", "", marked, flags=re.DOTALL) if "\\" in marked else marked
         if not ("*" in bare or "?" in bare or ("[" in bare and "]" in bare)):
             return [plain]
-        if UNKNOWN not in marked + self.folder:
+        # Only some shells descend for `**`, and to do so here could take long.
+        if UNKNOWN not in marked + self.folder and "**" not in bare:
             import glob
 
             pattern = re.sub(r"\[[^\]]*\[:\w+:\][^\]]*\]", "?", marked).replace("[^", "[!")
             pattern = re.sub(r"\\(.)", lambda found: glob.escape(found[1]), pattern, flags=re.DOTALL)
-            paths = sorted(islice(glob.iglob(pattern, root_dir=self.folder, recursive=True), MAX_MATCHES + 1))
+            paths = sorted(islice(glob.iglob(pattern, root_dir=self.folder), MAX_MATCHES + 1))
             if len(paths) <= MAX_MATCHES:
                 return paths or [plain]
         self.sources.append(TAME)
-        return [re.sub(r"[*?]+|\[.*?\]", UNKNOWN, plain)]
+        return [re.sub(r"(?:\*\*/|[*?]|\[[^\]\[]*\])+", UNKNOWN, plain)]
 
 
 def _operate(operator: str, value: Value, operand: Value) -> Value:

@@ -7,36 +7,38 @@ from swc_runtime.effects.shell.values import NOTHING, TAME, WILD, Value, filled
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage
 from swc_runtime.project import git_root
 
+_NUMBERING = frozenset({"-n", "-rn", "-nE", "-nF", "--line-number"})
+_FIRST_FIELD = frozenset({"-f1", "{print $1}", "{ print $1 }"})
 _SILENT = ("cd", "set", "export", "true", "false", ":", "test", "[", "[[", "exit", "mkdir", "read")
 
 
 def output_of(usage: Usage, place: Place, stdin: Value | None) -> Value:
-    program, *arguments = usage.words or (":",)
+    """Return what the command prints."""
+    program, *arguments = usage.words
     if program in _SILENT or "=" in program:
         return NOTHING
-    text = _known_text(program, arguments, place)
-    if text is not None:
+    if (text := _known_text(program, arguments, place)) is not None:
         return filled(text, place.unknown)
-    filters = stdin is not None and not usage.paths
-    if stdin and filters and program == "cat" and not arguments:
-        return stdin
-    if (
-        stdin
-        and filters
-        and usage.prints == "lines"
-        and stdin.text.strip() == UNKNOWN
-        and "-c" not in arguments
-    ):
-        return stdin
+    if (program in ("grep", "rg") and _NUMBERING & set(arguments)) or "--oneline" in arguments:
+        return Value(wild=True, keyed=True)
+    if stdin and not usage.paths and (filtered := _filtered(usage, stdin)):
+        return filtered
     if program == "cat" and len(arguments) == 1:
         return Value(wild=True, file=place.absolute(arguments[0]))
     if usage.prints == "names":
         return place.named_files(usage)
-    dated = program == "date" and not any(
-        each.startswith(("+-", "+%n", "+%t")) or " -" in each for each in arguments
-    )
-    numbered = program == "cut" and "-f1" in arguments and "-d:" in arguments
-    return TAME if usage.prints == "facts" or dated or numbered else WILD
+    dated = program == "date" and not any(each.startswith("+-") or " -" in each for each in arguments)
+    return TAME if (usage.prints == "facts" or dated) and not place.wild else WILD
+
+
+def _filtered(usage: Usage, stdin: Value) -> Value | None:
+    """Return what a filter makes of its input, if it keeps what is known of that."""
+    if usage.words == ("cat",):
+        return stdin
+    if usage.prints == "lines" and stdin.text.strip() == UNKNOWN and "-c" not in usage.words:
+        return stdin._replace(file="")
+    first_field = usage.words[0] in ("cut", "awk") and not _FIRST_FIELD.isdisjoint(usage.words)
+    return TAME if first_field and (stdin.keyed or stdin == TAME) else None
 
 
 def _known_text(program: str, arguments: list[str], place: Place) -> str | None:

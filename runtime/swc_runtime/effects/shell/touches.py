@@ -21,6 +21,7 @@ class Place(Setting):
     def __init__(self, files: Files, folder: str, unknown: Value, stdin: Value | None, portion: str) -> None:
         self.files, self.folder, self.unknown, self.portion = files, folder, unknown, portion
         self.wild = unknown.wild
+        self._recursive = False
         self.stdin = stdin.text if stdin else None
         self._stdin_file = stdin.file if stdin else ""
 
@@ -63,6 +64,7 @@ class Place(Setting):
         self.files.add(Unparseable(usage.opaque) if usage.opaque else usage.command)
         for name in usage.variables:
             self.files.add(Variable(name))
+        self._recursive = usage.kind == "destroys" or bool(usage.transfers)
         self._note_files(usage)
 
     def _note_files(self, usage: Usage) -> None:
@@ -146,7 +148,11 @@ class Place(Setting):
     def _candidates(self, path: str, shape: Walk, *, reading: bool) -> list[tuple[Walk, str]]:
         """Return the walks that cover a path, each with the pattern that its files must match, if any."""
         if path in (UNKNOWN, f"./{UNKNOWN}") and self.unknown.walks:
-            return [(walk, "") for walk in self.unknown.walks]
+            deep = self._recursive or (bool(shape.path) and shape.depth is None)
+            return [
+                (walk._replace(depth=None, whole_folders=True) if deep else walk, "")
+                for walk in self.unknown.walks
+            ]
         pattern = path if path.startswith(UNKNOWN) else os.path.normpath(self.absolute(path))
         folder = os.path.dirname(pattern.partition(UNKNOWN)[0]) or self.files.paths.site.root
         hidden = shape.hidden and (reading or self.wild or "/." in path)

@@ -20,12 +20,14 @@ class Value(NamedTuple):
 
     Those parts are `wild` if the line could make them anything, a flag included. If they are the names of
     files, `walks` covers those files. `file` is the one that holds the whole text, if one does.
+    Each line of a `keyed` text starts with a number, a hash or a name, whatever follows.
     """
 
     text: str = UNKNOWN
     wild: bool = False
     walks: tuple[Walk, ...] = ()
     file: str = ""
+    keyed: bool = False
 
 
 NOTHING = Value("")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import TypeAlias
 
 from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.environment import assign, split_assignment
@@ -13,20 +14,19 @@ from swc_runtime.engine.programs.usage import UNKNOWN, Setting, Usage
 
 MAX_WRAPPERS = 32
 
-_READERS = {
-    "environment": "env declare set_ shopt alias read printf envsubst ps",
-    "scripts": "sed awk jq",
-    "searching": "grep ripgrep diff ls fd find",
-    "git": "git git_objects git_diff git_files git_grep git_config git_push git_checkout git_restore "
-    "git_clean git_remove",
-    "running": "shell source trap xargs parallel runner fetcher interpreter python tasks package_manager "
-    "package_script forwarding",
-    "files": "bare tar dd chmod mktemp patch apply_patch gh_api",
-}
-"""The module of each row's `reader`. A hook loads only those that its command needs."""
+_Reader: TypeAlias = Callable[[Usage, Arguments, Words], Words]
+"""Notes what a command does, from its arguments and its words, and returns the command that it runs."""
 
 # These readers settle the kind themselves, since the row's own would be too grave for some uses.
-_DECIDING = ("interpreter", "python", "tasks", "package_manager", "package_script", "forwarding", "tar")
+_DECIDING = (
+    "running.interpreter",
+    "running.python",
+    "running.tasks",
+    "running.package_manager",
+    "running.package_script",
+    "running.forwarding",
+    "files.tar",
+)
 _SEEN_THROUGH_AT_A_COST = ("sudo", "doas", "strace", "ltrace", "flock")
 _ACTING_ROLES = ("output", "runs", "fixes", "rewrites", "destroys", "in-place", "exec")
 
@@ -121,12 +121,12 @@ def _subcommand(usage: Usage, key: str, rest: Words) -> tuple[str, Words]:
         child = f"{key} {arguments.operands[0]}"
         if UNKNOWN in child and (" " not in key or usage.setting.wild):
             usage.opaque = "its subcommand is not a literal"
-        takes_operands = parent.kind != "other" or parent.alters or parent.reader == "package_manager"
+        takes_operands = parent.kind != "other" or parent.alters or parent.reader == "running.package_manager"
         if takes_operands and child not in PROGRAMS and child not in PARENTS:
             break
         apply_flags(usage, arguments, dry=False)
-        if parent.reader == "git":
-            _reader("git")(usage, arguments, rest)
+        if parent.reader == "git.git":
+            _reader(parent.reader)(usage, arguments, rest)
         key, rest = child, tuple(arguments.operands[1:])
     return key, rest
 
@@ -165,9 +165,8 @@ def _suspect_flags(usage: Usage, program: Program, arguments: Arguments) -> None
             usage.object("an argument that is not known until it runs may be a flag")
 
 
-def _reader(name: str) -> Callable[[Usage, Arguments, Words], Words]:
-    module = next(module for module, names in _READERS.items() if name in names.split())
-    reader: Callable[[Usage, Arguments, Words], Words] = getattr(
-        import_module(f"{__package__}.{module}"), name
-    )
+def _reader(name: str) -> _Reader:
+    """Find a row's reader. A hook loads only the modules that its command needs."""
+    module, _, function = name.partition(".")
+    reader: _Reader = getattr(import_module(f"{__package__}.{module}"), function)
     return reader

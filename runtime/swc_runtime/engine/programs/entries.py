@@ -8,7 +8,7 @@ from swc_runtime.engine.programs.classify import classify
 from swc_runtime.engine.programs.table import PARENTS, PROGRAMS
 from swc_runtime.engine.programs.usage import Usage
 
-_RUN_ANYTHING = ("shell", "python", "interpreter", "source")
+_RUN_ANYTHING = ("running.shell", "running.python", "running.interpreter", "running.source")
 _LOCAL_DESTROYERS = ("rm", "git", "find", "shred", "truncate", "rimraf", "rsync", "srm", "wipe")
 _HISTORY_ONLY = ("push", "branch", "reflog", "gc", "prune", "update-ref", "stash")
 

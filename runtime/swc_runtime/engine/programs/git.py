@@ -113,7 +113,8 @@ def _discard(usage: Usage, paths: list[str], *spellings: str) -> None:
 
 def git_checkout(usage: Usage, arguments: Arguments, words: Words) -> Words:
     named = [each for each in arguments.operands if usage.setting.exists(each) or "*" in each or each == "."]
-    if paths := arguments.after_dashes or ([] if arguments.has("branch") else named):
+    named = [] if arguments.has("branch") else named or arguments.operands[1:]
+    if paths := arguments.after_dashes or named:
         _discard(usage, paths, "--", *paths)
     return ()
 

@@ -33,7 +33,7 @@ class Program(NamedTuple):
     | `rewrites`, `destroys` | puts the command in that row of the shell table |
     | `dry`, `check` | makes the command one that only reads, or only checks |
 
-    Any other role is a mark for the row's `reader`, the function that knows the program's finer points.
+    Any other role is a mark for the row's `reader`, the function in this package that knows its finer points.
 
     `alters` says that the program is known to change the work tree. `prints` says what it puts out: `facts`
     such as numbers and hashes, `names` of files, or some of the `lines` that it is given.

@@ -91,5 +91,7 @@ def _transfer(usage: Usage, how: str, arguments: Arguments) -> None:
     if not targets:
         sources, targets = (sources[:-1], sources[-1:]) if len(sources) > 1 else (sources, ["./"])
     for source in sources:
+        if source.startswith("/dev/") and not usage.setting.is_scratch(targets[-1]):
+            usage.raise_to("rewrites", source)  # A copy of a stream is a redirect by another name.
         # `-T` copies a folder's contents, as a source that ends in `/.` does.
         usage.transfers.append((how, f"{source}/." if arguments.has("onto") else source, targets[-1]))

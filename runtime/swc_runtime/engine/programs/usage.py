@@ -17,6 +17,7 @@ class Walk(NamedTuple):
 
     `globs` are as ripgrep takes them: the last that matches decides, and if any has no leading `!`, a file
     must match one. `git` is a git command that lists the files, for a program that takes them from git.
+    With `whole_folders`, a folder that matches a glob brings all that it holds.
     """
 
     path: str
@@ -27,6 +28,7 @@ class Walk(NamedTuple):
     depth: int | None = None
     git: Words = ()
     skips_links: bool = False
+    whole_folders: bool = False
 
 
 class Setting:

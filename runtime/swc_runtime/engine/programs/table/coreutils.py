@@ -17,27 +17,33 @@ ROWS = {
     "pwd, whoami, id, groups, uname, arch, nproc, uptime, free, df, tty, locale, getconf, seq": FACTS,
     "which, whereis, type, lscpu, lsblk, lsb_release, sw_vers, who, pgrep, pidof, lsof, netstat": FACTS,
     "date": Program("reads", "-s|--set=runs -f|--file=read -d|--date= -I? -r="),
-    "hostname": Program("reads", reader="bare", prints="facts"),
+    "hostname": Program("reads", reader="files.bare", prints="facts"),
     "ss": Program("reads", "-K|--kill:runs -D|--diag=output"),
     "man": Program("reads", "-P|--pager=runs -H|--html?runs -C=runs"),
-    "ps": Program("reads", "-o|-O|--format= -p|--pid= -u|-U|--user= -C= --sort= -E:environment", reader="ps"),
-    "printf": Program("reads", reader="printf"),
+    "ps": Program(
+        "reads", "-o|-O|--format= -p|--pid= -u|-U|--user= -C= --sort= -E:environment", reader="environment.ps"
+    ),
+    "printf": Program("reads", reader="environment.printf"),
     "read, mapfile, readarray": Program(
-        "reads", "-a=array -d= -n= -N= -p= -u=descriptor -i= -O= -s: -C=runs", reader="read"
+        "reads", "-a=array -d= -n= -N= -p= -u=descriptor -i= -O= -s: -C=runs", reader="environment.read"
     ),
     "export, declare, typeset, local, readonly": Program(
-        "reads", "-p:show -n:reference -f|-F:functions", reader="declare"
+        "reads", "-p:show -n:reference -f|-F:functions", reader="environment.declare"
     ),
-    "set": Program("reads", reader="set_"),
-    "shopt": Program("reads", reader="shopt"),
+    "set": Program("reads", reader="environment.set_"),
+    "shopt": Program("reads", reader="environment.shopt"),
     "hash": Program("reads", "-p=runs"),
-    "alias": Program("reads", reader="alias"),
+    "alias": Program("reads", reader="environment.alias"),
     "compgen": Program("reads", "-e|-v:environment -A=environment -C|-F|-W=runs"),
     "printenv": Program("reads", "", "variable", default="*"),
-    "envsubst": Program("reads", "", "variable", reader="envsubst"),
-    "mktemp": Program("reads", "-p=folder-in --tmpdir?folder-in -t:scratch --suffix=", reader="mktemp"),
+    "envsubst": Program("reads", "", "variable", reader="environment.envsubst"),
+    "mktemp": Program("reads", "-p=folder-in --tmpdir?folder-in -t:scratch --suffix=", reader="files.mktemp"),
     "ls, dir, vdir, eza, exa, lsd": Program(
-        "reads", "-I|--ignore= -w|--width= -R|--recursive:deep -a|-A|--all:hidden", "list", ".", "ls"
+        "reads",
+        "-I|--ignore= -w|--width= -R|--recursive:deep -a|-A|--all:hidden",
+        "list",
+        ".",
+        reader="searching.ls",
     ),
     "tree": Program("reads", "-o=output -L= -I= -P= -R:runs --filelimit=", "list", "."),
     "du": Program("reads", "-d|--max-depth= --exclude= -B= -t= --files0-from=read", "list", "."),
@@ -78,7 +84,7 @@ ROWS = {
         "reads",
         "-U= -C= -I= -W= -x|--exclude=exclude -L|--label= --from-file|--to-file=read -r|--recursive:deep",
         "text",
-        reader="diff",
+        reader="searching.diff",
     ),
     "grep, egrep, fgrep, zgrep, ggrep": Program(
         "reads",
@@ -86,7 +92,7 @@ ROWS = {
         "-R|--dereference-recursive:follow -d|--directories=directories --include=include --exclude=exclude "
         "--exclude-dir=exclude-dir -l|-L|--files-with-matches|--files-without-match:names "
         "-o|--only-matching:parts --label=parts",
-        reader="grep",
+        reader="searching.grep",
     ),
     "rg": Program(
         "reads",
@@ -98,45 +104,47 @@ ROWS = {
         "-M|--max-columns= -r|--replace=parts -o|--only-matching:parts -E|--encoding= --color= --colors= "
         "--sort= --sortr= --max-filesize= --engine= --ignore-file= --pre-glob= "
         "--glob-case-insensitive:new-type",
-        reader="ripgrep",
+        reader="searching.ripgrep",
     ),
     "ag, ack": Program(
         "reads",
         f"{_CONTEXT} --pager=runs --hidden:hidden -u|--unrestricted:everything -l:names -G= --ignore=",
-        reader="ripgrep",
+        reader="searching.ripgrep",
     ),
-    "find, gfind": Program("reads", reader="find"),
+    "find, gfind": Program("reads", reader="searching.find"),
     "fd, fdfind": Program(
         "reads",
         "-e|--extension=extension -t|--type= -d|--max-depth=depth -E|--exclude=exclude -H|--hidden:hidden "
         "-I|--no-ignore:ignored -u|--unrestricted:everything -L|--follow:follow --base-directory=chdir "
         "-x|--exec|-X|--exec-batch:exec -S|--size= --changed-within= --color=",
-        reader="fd",
+        reader="searching.fd",
     ),
     "sed, gsed": Program(
-        "reads", "-e|--expression=script -f|--file=scriptfile -i|-I|--in-place?in-place -l=", reader="sed"
+        "reads",
+        "-e|--expression=script -f|--file=scriptfile -i|-I|--in-place?in-place -l=",
+        reader="scripts.sed",
     ),
     "awk, gawk, mawk, nawk": Program(
         "reads",
         "-F|--field-separator= -v|--assign= -f|--file|-E|--exec=scriptfile -e|--source=script "
         "-i|--include=in-place -l|--load=runs -o|-p|-d|--pretty-print|--profile|--dump-variables?rewrites",
-        reader="awk",
+        reader="scripts.awk",
     ),
     "jq, gojq, jaq": Program(
         "reads",
         "-f|--from-file=scriptfile --arg|--argjson# --slurpfile|--rawfile#read --indent= -L= "
         "-i|--in-place:in-place",
-        reader="jq",
+        reader="scripts.jq",
     ),
     "yq": Program(
         "reads",
         "-i|--inplace|--in-place:in-place -s|--split-exp=rewrites -o|--output-format= -p|--input-format= "
         "-I|--indent= --from-file=scriptfile",
-        reader="jq",
+        reader="scripts.jq",
     ),
     "tee": Program("reads", "", "output"),
     "sponge": Program("reads", "", "output"),
-    "dd": Program("reads", reader="dd"),
+    "dd": Program("reads", reader="files.dd"),
     "mkdir": Program("files", "-m|--mode=", "folder"),
     "touch": Program("files", "-d|--date= -r|--reference= -t=", "touch"),
     "rm": Program("files", "-r|-R|--recursive:destroys", "delete"),
@@ -153,7 +161,7 @@ ROWS = {
         alters=True,
     ),
     "scp": Program("other", "-i= -P= -o= -F=", "mention"),
-    "chmod": Program("other", "", "text touch", reader="chmod", alters=True),
+    "chmod": Program("other", "", "text touch", reader="files.chmod", alters=True),
     "chown, chgrp": Program("other", "", "text touch", alters=True),
     "truncate": Program("destroys", "-s|--size= -r|--reference=", "write"),
     "shred, srm, wipe": Program("destroys", "-n= -s=", "write"),
@@ -162,9 +170,9 @@ ROWS = {
     "patch": Program(
         "rewrites",
         "-i|--input=patch -d|--directory=chdir -o|--output=write -p|--strip=strip --dry-run:dry -F= -r= -z=",
-        reader="patch",
+        reader="files.patch",
     ),
-    "apply_patch": Program("reads", reader="apply_patch"),
+    "apply_patch": Program("reads", reader="files.apply_patch"),
     "applypatch": alias("apply_patch"),
     "ed, red, ex, vi, vim, nvim, nano, emacs, dos2unix, unix2dos": Program("rewrites", "-c= --cmd=", "edit"),
     "sd": Program("rewrites", "-p|--preview:dry", "text text edit"),
@@ -175,7 +183,7 @@ ROWS = {
         "-f|--file=archive -C|--directory=into -t|--list:list -x|--extract:extract -c|-r|-u|--create:create "
         "-O|--to-stdout:list --exclude=exclude --remove-files:destroys -T|--files-from=read "
         "-I|--use-compress-program|--to-command|--checkpoint-action|-F|--info-script|--rsh-command=runs",
-        reader="tar",
+        reader="files.tar",
     ),
     "unzip": Program("other", "-l|-t|-p|-v|-Z:dry -d=unpack", "read text", alters=True),
     "zipinfo": _viewer(),

@@ -16,10 +16,10 @@ ROWS = {
         "other",
         "-C=chdir -c=setting --config-env=elsewhere --git-dir=elsewhere --work-tree=elsewhere "
         "--exec-path?elsewhere --namespace=",
-        reader="git",
+        reader="git.git",
     ),
     "git: diff, show, log, whatchanged, diff-tree, diff-index, diff-files, range-diff": Program(
-        "reads", _DIFF, reader="git_diff"
+        "reads", _DIFF, reader="git.git_diff"
     ),
     "git: status, shortlog, reflog, show-branch, for-each-ref, cherry, count-objects, check-ignore, "
     "check-attr, ls-tree, version, var, verify-commit, verify-tag, patch-id, check-ref-format": Program(
@@ -30,33 +30,33 @@ ROWS = {
     "git: help": Program("reads", "-w|--web:runs"),
     "git: fsck": Program("reads", "--lost-found:runs"),
     "git: ls-remote": Program("reads", _REMOTE),
-    "git: ls-files": Program("reads", "-o|--others|-i|--ignored:untracked -x=", reader="git_files"),
+    "git: ls-files": Program("reads", "-o|--others|-i|--ignored:untracked -x=", reader="git.git_files"),
     "git: blame, annotate": Program("reads", "-L= --contents=read --output=output", "mention"),
-    "git: cat-file": Program("reads", "-e|-t|-s:summary", reader="git_objects"),
+    "git: cat-file": Program("reads", "-e|-t|-s:summary", reader="git.git_objects"),
     "git: grep": Program(
         "reads",
         "-O|--open-files-in-pager?runs -e=script -f=scriptfile -A= -B= -C= -m= -l|--name-only:names "
         "--untracked|--no-index:untracked",
-        reader="git_grep",
+        reader="git.git_grep",
     ),
     "git: branch": Program(
         "reads",
         f"{_FILTERS} -D|-M|-C|-f|--force:destroys "
         "-d|--delete|-m|--move|-c|--copy|-u|--set-upstream-to|--unset-upstream|--edit-description:runs",
-        reader="bare",
+        reader="files.bare",
         prints="facts",
     ),
     "git: tag": Program(
-        "reads", f"{_FILTERS} -n?list -d|--delete:runs -f|--force:runs -m= -F=read", reader="bare"
+        "reads", f"{_FILTERS} -n?list -d|--delete:runs -f|--force:runs -m= -F=read", reader="files.bare"
     ),
-    "git: symbolic-ref": Program("reads", "-d|--delete:runs", reader="git_config", prints="facts"),
+    "git: symbolic-ref": Program("reads", "-d|--delete:runs", reader="git.git_config", prints="facts"),
     "git: config": Program(
         "reads",
         "--get|--get-all|--get-regexp|-l|--list:list -f|--file=file --type= --default= "
         "--unset|--unset-all|--add|--replace-all|--rename-section|--remove-section|-e|--edit:runs",
-        reader="git_config",
+        reader="git.git_config",
     ),
-    "git: remote, submodule, notes": Program("reads", reader="bare"),
+    "git: remote, submodule, notes": Program("reads", reader="files.bare"),
     "git remote: show, get-url": READS,
     "git submodule: status, summary": READS,
     "git submodule: foreach": Program("other", "", "shell"),
@@ -79,26 +79,26 @@ ROWS = {
         "other",
         f"{_REMOTE} -f|--force:destroys --force-with-lease?destroys --mirror:destroys -d|--delete:destroys "
         "--prune:destroys -o|--push-option=",
-        reader="git_push",
+        reader="git.git_push",
     ),
     "git: pull": fixer(_REMOTE),
     "git: merge, cherry-pick, revert, sparse-checkout, mergetool": FIXER,
     "git: rebase": fixer("-x|--exec=shell"),
     "git: switch": fixer("-f|--force|--discard-changes:destroys -c= -C="),
     "git: checkout": Program(
-        "other", "-f|--force:destroys -b|-B|--orphan=branch", reader="git_checkout", alters=True
+        "other", "-f|--force:destroys -b|-B|--orphan=branch", reader="git.git_checkout", alters=True
     ),
     "git: restore": Program(
-        "other", "-S|--staged:staged -W|--worktree:worktree -s|--source=", reader="git_restore"
+        "other", "-S|--staged:staged -W|--worktree:worktree -s|--source=", reader="git.git_restore"
     ),
     "git: reset": Program("other", "--hard:destroys --merge|--keep:fixes"),
     "git: clean": Program(
         "other",
         "-f|--force:destroys -n|--dry-run:dry -e|--exclude= -x|-X:ignored",
-        reader="git_clean",
+        reader="git.git_clean",
         alters=True,
     ),
-    "git: rm": Program("other", "-r:deep --cached:staged -n|--dry-run:dry", reader="git_remove"),
+    "git: rm": Program("other", "-r:deep --cached:staged -n|--dry-run:dry", reader="git.git_remove"),
     "git: mv": Program("files", "-n|--dry-run:dry", "move"),
     "git: apply, am": Program(
         "rewrites",

@@ -31,7 +31,7 @@ ROWS = {
         "reads",
         "-X|--method=method -f|--raw-field=field -F|--field=field --input=body -H|--header= -q|--jq=query "
         "-t|--template=",
-        reader="gh_api",
+        reader="files.gh_api",
     ),
     "docker, podman": Program("other", "-H|--host= -c|--context= --config=runs -l|--log-level="),
     "docker, podman: ps, images, logs, inspect, version, info, stats, top, port, diff, history": READS,

@@ -14,7 +14,7 @@ def _checker(flags: str, operands: str = "text", clusters: bool = True) -> Progr
 
 
 def _task_runner(flags: str) -> Program:
-    return Program("checks", flags, reader="tasks")
+    return Program("checks", flags, reader="running.tasks")
 
 
 _PYTHON = {
@@ -25,7 +25,7 @@ _PYTHON = {
     "unittest, pyright, basedpyright, pylint, flake8, pyflakes, pycodestyle, pydocstyle, bandit, vulture, "
     "lint-imports, pip-audit, ty, pyrefly, sphinx-build, yamllint, shellcheck, hadolint, actionlint": CHECKS,
     "mypy": _checker("--install-types:runs"),
-    "tox, nox": Program("checks", "-e|-s|--session=task", reader="tasks"),
+    "tox, nox": Program("checks", "-e|-s|--session=task", reader="running.tasks"),
     "ruff": Program("checks", "--config= --fix|--fix-only|--add-noqa:fixes"),
     "ruff: check": _checker(
         "--fix|--fix-only|--add-noqa:fixes --diff:check -o|--output-file=output "
@@ -60,10 +60,10 @@ _PYTHON = {
 }
 
 _NODE = {
-    "npm, pnpm, yarn": Program("other", _PACKAGES, reader="package_manager"),
-    "bun": Program("other", f"{_PACKAGES} -e|--eval|-p|--print=rewrites", reader="package_manager"),
-    "npm, pnpm, yarn, bun: test": Program("checks", _PACKAGES, reader="package_script"),
-    "npm, pnpm, yarn, bun: run": Program("checks", _PACKAGES, reader="package_script"),
+    "npm, pnpm, yarn": Program("other", _PACKAGES, reader="running.package_manager"),
+    "bun": Program("other", f"{_PACKAGES} -e|--eval|-p|--print=rewrites", reader="running.package_manager"),
+    "npm, pnpm, yarn, bun: test": Program("checks", _PACKAGES, reader="running.package_script"),
+    "npm, pnpm, yarn, bun: run": Program("checks", _PACKAGES, reader="running.package_script"),
     "npm: t, tst": alias("npm test"),
     "npm: run-script": alias("npm run"),
     "npm: i": alias("npm install"),
@@ -102,7 +102,7 @@ _RUST = {
     "cargo: b": alias("cargo build"),
     "cargo: c": alias("cargo check"),
     "cargo: tree, metadata, version, search, info, locate-project, pkgid": Program("reads", _CARGO),
-    "cargo: fmt": Program("other", _FORMAT, reader="forwarding", alters=True),
+    "cargo: fmt": Program("other", _FORMAT, reader="running.forwarding", alters=True),
     "cargo: fix, add, remove, update, init, new, generate-lockfile, insta": FIXER,
     "rustfmt": fixer(f"{_FORMAT} --edition=", "fixed"),
     "rustc": Program("other", "-V|--explain|--print:dry"),

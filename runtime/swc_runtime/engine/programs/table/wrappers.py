@@ -21,16 +21,18 @@ ROWS = {
     "exec": wrapper("-a="),
     "command": wrapper("-v|-V:dry"),
     "xvfb-run": wrapper("-s|--server-args= -n|--server-num= -e|--error-file=output"),
-    "env": wrapper("-u|--unset= -C|--chdir=chdir -S|--split-string=split -a|--argv0=", reader="env"),
+    "env": wrapper(
+        "-u|--unset= -C|--chdir=chdir -S|--split-string=split -a|--argv0=", reader="environment.env"
+    ),
     "xargs": wrapper(
         "-I|-J=replace -i|--replace?replace -n|--max-args= -P|--max-procs= -L= -l? -s|--max-chars= -E= -e? "
         "-d|--delimiter=delimiter -a|--arg-file=read",
-        reader="xargs",
+        reader="running.xargs",
     ),
-    "parallel": Program("other", "-j|--jobs= -n= -N= -I=replace", "command", reader="parallel"),
+    "parallel": Program("other", "-j|--jobs= -n= -N= -I=replace", "command", reader="running.parallel"),
     "watch": wrapper("-n|--interval=", "shell"),
     "eval": wrapper("", "shell"),
-    "trap": wrapper("", "text", reader="trap"),
+    "trap": wrapper("", "text", reader="running.trap"),
     "flock": Program("other", "-w|--timeout= -E=", "text command"),
     "sudo, doas": Program("other", "-u|--user= -g|--group= -p= -C= -h= -D|--chdir=chdir", "command"),
     "strace, ltrace": Program("other", "-o=output -e= -p= -s= -E= -u=", "command"),
@@ -39,42 +41,45 @@ ROWS = {
         "other", "-w|--warmup= -r|--runs= -p|--prepare=shell -s|--setup=shell -c|--cleanup=shell", "code"
     ),
     "sh, bash, zsh, dash, ksh, ash": wrapper(
-        "-c:inline -n:dry -s:stdin -o|-O= --rcfile|--init-file=runs", reader="shell"
+        "-c:inline -n:dry -s:stdin -o|-O= --rcfile|--init-file=runs", reader="running.shell"
     ),
-    "source, .": Program("reads", reader="source"),
-    "uv: run": wrapper(_UV_RUN, reader="runner"),
-    "uvx, uv tool run, pipx run": wrapper(_UV_RUN, reader="fetcher"),
-    "poetry, pipenv, pdm, hatch, rye, pixi: run": wrapper("-e|--environment=", reader="runner"),
-    "conda, mamba, micromamba: run": wrapper("-n|--name= -p|--prefix= --cwd=chdir", reader="runner"),
+    "source, .": Program("reads", reader="running.source"),
+    "uv: run": wrapper(_UV_RUN, reader="running.runner"),
+    "uvx, uv tool run, pipx run": wrapper(_UV_RUN, reader="running.fetcher"),
+    "poetry, pipenv, pdm, hatch, rye, pixi: run": wrapper("-e|--environment=", reader="running.runner"),
+    "conda, mamba, micromamba: run": wrapper("-n|--name= -p|--prefix= --cwd=chdir", reader="running.runner"),
     "bundle: exec": wrapper(),
     "rustup: run": wrapper("", "text command"),
-    "coverage: run": wrapper("-m:module --source= --rcfile= --include= --omit=", reader="runner"),
-    "npx, bunx, pnpx": wrapper(_NPX, reader="fetcher"),
-    "npm, pnpm, yarn, bun: exec, dlx, x": wrapper(_NPX, reader="fetcher"),
+    "coverage: run": wrapper("-m:module --source= --rcfile= --include= --omit=", reader="running.runner"),
+    "npx, bunx, pnpx": wrapper(_NPX, reader="running.fetcher"),
+    "npm, pnpm, yarn, bun: exec, dlx, x": wrapper(_NPX, reader="running.fetcher"),
     "cross-env": wrapper(),
     "python, py, pypy, ipython": Program(
-        "other", "-c=inline -m=module -W= -X= -V:version", "command", reader="python"
+        "other", "-c=inline -m=module -W= -X= -V:version", "command", reader="running.python"
     ),
     "node, nodejs, tsx, ts-node": Program(
         "other",
         "-e|--eval|-p|--print=inline -r|--require=runs --import=runs --loader=runs --test:check "
         "-c|--check:check -v:version --env-file= --input-type=",
         "command",
-        reader="interpreter",
+        reader="running.interpreter",
     ),
     "perl": Program(
         "other",
         "-e|-E=inline -i?in-place -M|-m? -I? -F? -C? -x? -v:version",
         "command",
-        reader="interpreter",
+        reader="running.interpreter",
     ),
     "ruby": Program(
-        "other", "-e=inline -i?in-place -r= -I= -F? -c:check -v:version", "command", reader="interpreter"
+        "other",
+        "-e=inline -i?in-place -r= -I= -F? -c:check -v:version",
+        "command",
+        reader="running.interpreter",
     ),
-    "php": Program("other", "-r=inline -d= -l:check -v:version", "command", reader="interpreter"),
-    "lua, Rscript, julia, osascript": Program("other", "-e=inline", "command", reader="interpreter"),
+    "php": Program("other", "-r=inline -d= -l:check -v:version", "command", reader="running.interpreter"),
+    "lua, Rscript, julia, osascript": Program("other", "-e=inline", "command", reader="running.interpreter"),
     "fish, csh, tcsh, pwsh, powershell": Program(
-        "other", "-c|-Command|--command=inline", "command", reader="interpreter", clusters=False
+        "other", "-c|-Command|--command=inline", "command", reader="running.interpreter", clusters=False
     ),
     "deno: eval": Program("rewrites"),
     "pipx, pipenv, pdm, hatch, rye, pixi, conda, mamba, micromamba, bundle": OTHER,
