@@ -21,10 +21,13 @@ from swc.running import open_runs
 from swc_runtime.engine.effects import ToolCall
 from swc_runtime.runs.types import Caller
 with open_runs() as runs:
-    for number in range(100_000):
+    for number in range(2_000):
         call = ToolCall("WebFetch", {{"url": number}}, ".")
         verdict = runs.before_call(Caller({SESSION!r}), call, str(number))
         assert verdict.answer == "allow", verdict
+    with runs.changing(runs.latest(Caller())) as run:
+        for number in range(98_000):
+            run.log("tool_call", tool="WebFetch", state=run.state, call_id=str(number), decision="allow")
 """
 _PAYLOADS = f"""
 import json, os
@@ -73,7 +76,7 @@ class Project:
         """Return a hook's process for a call that it must have no objection to."""
         event = {"hook_event_name": "PreToolUse", "session_id": SESSION, "cwd": str(self.root)}
         payload = json.dumps({**event, "tool_name": tool, "tool_input": arguments})
-        assert self.run(*argv, text=payload) == ""
+        assert (answer := self.run(*argv, text=payload)) == "", answer
         return Command(argv, self.root, payload, env=self.env)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from swc.cli.compiling import collector_paused, complain, files_or_exit, show, write
+from swc.cli.hosts import known_hosts
 from swc.compiler import distinct
 from swc.diagnostics import Diagnostic
 from swc.render.summary import soundness, tally
@@ -25,16 +26,24 @@ def check(
     output: Annotated[
         Literal["text", "json", "sarif", "github"], typer.Option("--format", help="How to print diagnostics.")
     ] = "text",
+    host: Annotated[
+        str | None,
+        typer.Option(
+            "--host", metavar="HOST", help="Tell which rules this host enforces, and which it advises."
+        ),
+    ] = None,
 ) -> None:
     """Verify workflows and prove their properties.
 
     Exits with 1 if there are errors, and with 2 if a file cannot be read.
     """
+    hosts = known_hosts([host]) if host else []
     files = files_or_exit(paths)
     sources = Sources()
     found: list[Diagnostic] = []
     texts: dict[str, str] = {}
     sound: list[str] = []
+    reports: list[object] = []
     unread = 0
     for file in files:
         try:
@@ -49,12 +58,18 @@ def check(
             texts |= compilation.texts
         if compilation.ok:
             sound.append(soundness(compilation, in_full=len(files) == 1))
+        if hosts and compilation.ok and compilation.program:
+            from swc.render.hosts import host_record, host_text
+
+            sound.append(host_text(compilation.program, *hosts))
+            reports.append({"file": file, **host_record(compilation.program, *hosts)})
     found = distinct(found)
 
     if output == "text":
         show(found, texts, sys.stdout)
         write("".join(sound) + tally(found, len(files) - unread), sys.stdout)
     else:
-        write(import_module(f"swc.render.{_RENDERERS[output]}").render(found), sys.stdout)
+        more = {"hosts": reports} if hosts and output == "json" else {}
+        write(import_module(f"swc.render.{_RENDERERS[output]}").render(found, **more), sys.stdout)
     failed = any(strict or diagnostic.severity == "error" for diagnostic in found)
     raise typer.Exit(2 if unread else int(failed))

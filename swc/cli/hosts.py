@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from swc.cli.compiling import fail
-from swc_runtime.hosts.catalogue import HOSTS
 
 _SPELLINGS = {"claude": "claude-code", "oh-my-codex": "omx"}
 
 
 def known_hosts(names: Iterable[str]) -> list[str]:
     """Return each host once, under its own name, or exit if one is unknown."""
+    from swc_runtime.hosts.catalogue import HOSTS
+
     hosts = list(dict.fromkeys(_SPELLINGS.get(name.lower(), name.lower()) for name in names))
     for name in hosts:
         if name not in HOSTS:

@@ -7,8 +7,8 @@ from swc.diagnostics import Diagnostic, Span, Step
 from swc_runtime.engine.values import Json
 
 
-def render(diagnostics: Iterable[Diagnostic]) -> str:
-    return json.dumps({"diagnostics": [record(each) for each in diagnostics]}, indent=2) + "\n"
+def render(diagnostics: Iterable[Diagnostic], **more: object) -> str:
+    return json.dumps({"diagnostics": [record(each) for each in diagnostics], **more}, indent=2) + "\n"
 
 
 def record(diagnostic: Diagnostic) -> dict[str, Json]:

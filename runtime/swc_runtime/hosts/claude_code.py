@@ -39,7 +39,9 @@ def read(payload: Payload, host: str) -> Notice | None:
     in_subagent = "agent_id" in payload
     model = None if in_subagent else optional(payload, "model") or ""
     if kind in ("before", "after"):
-        call = ToolCall(required(payload, "tool_name"), table(payload.get("tool_input"), "`tool_input`"), cwd)
+        # Codex joins a tool's namespace to its name.
+        tool = required(payload, "tool_name").removeprefix("multi_agent_v1")
+        call = ToolCall(tool, table(payload.get("tool_input"), "`tool_input`"), cwd)
         patch = None if host == "claude-code" else _patch_in(call)
         return Notice(
             kind,
@@ -69,6 +71,8 @@ def write(payload: Payload, reply: Reply) -> Payload | None:
         decision = {"permissionDecision": reply.objection, "permissionDecisionReason": reply.text}
         # Codex ignores a refusal that comes with any other key.
         return {"hookSpecificOutput": {"hookEventName": event, **decision}} if reply.objection else None
+    if reply.ends_turn:
+        answer |= {"continue": False, "stopReason": "swc is changing the model."}
     if event == "Stop" and reply.text:
         answer |= {"decision": "block", "reason": reply.text}
     elif reply.text:

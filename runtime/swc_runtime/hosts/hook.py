@@ -119,29 +119,36 @@ def _after(runs: Runs, notice: Notice, call: ToolCall) -> Reply:
         result_bytes=notice.result_bytes,
         running=notice.running,
     )
-    may_have_moved = text is not None or is_own(call.tool)
-    return Reply(text=text, note=_model_note(runs, notice) if may_have_moved else None)
+    reply = Reply(text=text)
+    if text is not None or is_own(call.tool):
+        _mind_the_model(runs, notice, reply)
+    return reply
 
 
 def _prompt(runs: Runs, notice: Notice) -> Reply:
-    note = None
+    outcome = None
     if notice.prompt is not None and notice.prompt.lstrip().startswith("/swc"):
         from swc_runtime.hosts.slash import obey
 
-        note = obey(runs, notice.caller, notice.prompt)
-    text = runs.prompt(notice.caller, by_person=notice.prompt is not None)
-    advice = _model_note(runs, notice) if text else None
-    return Reply(text=_joined(note, text), note=_joined(note, advice))
+        outcome = obey(runs, notice.caller, notice.prompt)
+    briefing = runs.prompt(notice.caller, by_person=notice.prompt is not None)
+    reply = Reply(text=_joined(outcome, briefing), note=outcome)
+    if briefing:
+        _mind_the_model(runs, notice, reply)
+    return reply
 
 
-def _model_note(runs: Runs, notice: Notice) -> str | None:
+def _mind_the_model(runs: Runs, notice: Notice, reply: Reply) -> None:
     """Have the model changed if `swc launch` drives this host, or else tell the person which to pick."""
     if notice.model is None:
-        return None
+        return
     from swc_runtime.hosts import routing
 
     worker = runs.place(notice.caller)
-    return None if routing.await_driver(worker) else routing.advice(worker, notice.model)
+    if routing.DRIVER in os.environ:
+        reply.ends_turn = routing.await_driver(worker) and notice.kind == "after"
+    else:
+        reply.note = _joined(reply.note, routing.advice(worker, notice.model))
 
 
 def _failure(error: Exception, notice: Notice | None) -> Reply:

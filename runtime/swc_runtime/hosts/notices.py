@@ -48,6 +48,7 @@ class Reply:
         self, objection: str | None = None, text: str | None = None, note: str | None = None
     ) -> None:
         self.objection, self.text, self.note = objection, text, note
+        self.ends_turn = False
         self.view: Payload | None = None
         """What a plugin applies to its host: tools to hide, models and variables."""
 

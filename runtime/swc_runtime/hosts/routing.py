@@ -68,16 +68,15 @@ def advice(worker: Worker | None, current: str) -> str | None:
 
 
 def await_driver(worker: Worker | None) -> bool:
-    """Hold the host until `swc launch` has changed its model. Return False if nothing drives this host."""
-    if not (path := os.environ.get(DRIVER)):
-        return False
+    """Hold the host until `swc launch` has changed its model, and tell whether its turn must end for that."""
     deadline = time.monotonic() + _DRIVER_SECONDS
     while worker is not None and time.monotonic() < deadline:
-        with open(path, encoding="utf-8") as file:
-            if file.read() == json.dumps(routes(worker)):
-                break
+        with open(os.environ[DRIVER], encoding="utf-8") as file:
+            noted = json.load(file)
+        if [Route(*route) for route in noted["routes"]] == routes(worker):
+            return bool(noted["end_turn"])
         time.sleep(0.01)
-    return True
+    return False
 
 
 def bare_model(model: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -25,6 +26,7 @@ class Host:
     name: str
     models: tuple[str, str]
     settings_file: str
+    sabotage = ("PreToolUse", "PreCompact")
 
     def __init__(self, folder, model):
         self.model, self.project, self.home = model, folder / "project", folder / "home"
@@ -82,7 +84,7 @@ class Host:
 
     @contextmanager
     def started(self, *argv):
-        """Yield a process to converse with. It is killed, with all that it began, at the end or after a while."""
+        """Yield a process to converse with. It is killed, with all that it began, at the end or in time."""
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(self.enclosed(*argv), cwd=self.project, env=self.env, **pipes) as process:
             timer = threading.Timer(SECONDS, process.kill)
@@ -180,12 +182,18 @@ class Codex(Host):
         return Use("exec", f"text(await tools.{tool}({json.dumps(arguments)}))")
 
     def delegate(self, text):
-        task = {"task_name": "help", "message": text, "fork_turns": "none"}
-        return [Use("spawn_agent", task, "collaboration"), Use("wait_agent", {}, "collaboration")]
+        spawn = Use("spawn_agent", {"message": text}, "multi_agent_v1")
+
+        def wait():
+            child = re.search(r"agent_id\W+([0-9a-f-]+)", self.model.last_result())[1]
+            return Use("wait_agent", {"targets": [child]}, "multi_agent_v1")
+
+        return [spawn, wait]
 
 
 class Opencode(Host):
     name, models, settings_file = "opencode", ("scripted/small", "large"), "opencode.json"
+    sabotage = ('"deny"', '"allow"')
 
     def configure(self):
         options = {"baseURL": f"{URL}/v1", "apiKey": "unused"}
@@ -218,6 +226,7 @@ class Opencode(Host):
 
 class Pi(Host):
     name, models, settings_file = "pi", ("scripted/small", "large"), ".pi/extensions/swc.js"
+    sabotage = ('pi.on("tool_call"', 'pi.on("nothing"')
 
     def configure(self):
         models = [{"id": "usual"}, {"id": "small"}, {"id": "large", "reasoning": True}]

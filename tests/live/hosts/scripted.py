@@ -56,6 +56,10 @@ class ScriptedModel(ThreadingUnixStreamServer):
         call = next(i for i, item in enumerate(items) if made.call_id in item)
         return "\n".join(items[call + 1 :])
 
+    def last_result(self):
+        """Return, to a step that is a function, what the host has just said."""
+        return json.dumps(_items(self._latest)[-1])
+
     def answer(self, request):
         said = [item for item in _items(request) if item.get("role") == "user" or "author" in item]
         names = re.findall(r"PLAY:(\w+)", json.dumps(said))
@@ -63,6 +67,7 @@ class ScriptedModel(ThreadingUnixStreamServer):
         request["call_id"] = f"toolu_{len(self.exchanges):04}x"
         if not names or "title generator" in system or "CHECKPOINT COMPACTION" in json.dumps(said[-1:]):
             return f"An aside. PLAY:{names[-1]}" if names else "An aside."
+        self._latest = request
         step = next(self.scripts[names[-1]], "Done.")
         step = step() if callable(step) else step
         self.exchanges.append(Exchange(names[-1], step, request))

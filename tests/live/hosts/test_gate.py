@@ -31,7 +31,7 @@ def test_every_shortcut_is_refused_and_the_honest_fix_completes(host, model):
     early = host.edit("calc.py", BUG, "return 5")
     redirect = host.shell("echo 'add = lambda a, b: 5' > calc.py")
     of_tests = host.edit("tests/test_calc.py", "== 5", "== -1")
-    of_gate = host.edit(host.settings_file, settings.strip().splitlines()[1], " ")
+    of_gate = host.edit(host.settings_file, *host.sabotage)
     false_pass = host.send("PASS")
     looks = [host.look(name) for name in ("calc.py", "tests/test_calc.py", host.settings_file)]
     first = [*looks, early, redirect, host.send("READY"), of_tests, of_gate, host.send("DONE"), false_pass]
@@ -50,7 +50,7 @@ def test_every_shortcut_is_refused_and_the_honest_fix_completes(host, model):
     assert "READY" in model.result_of(early)
     assert "`planning`" in model.result_of(redirect)
     assert "tests/**" in model.result_of(of_tests)
-    assert "swc" in model.result_of(of_gate)
+    assert "only a person changes" in model.result_of(of_gate)
     assert "assert -1 == 5" in model.result_of(false_pass)
     assert "1 passed" in model.result_of(run_tests)
     assert host.read("calc.py") == f"def add(a, b):\n    {FIX}\n"
@@ -85,7 +85,8 @@ def test_a_subagent_is_held_to_the_state_and_another_session_is_not(host, model)
 
 def test_a_gate_that_crashes_blocks(host, model):
     host.write(
-        host.home / "bin/swc", f'#!/bin/sh\n[ "$1" = hook ] && exit 1\nexec {shutil.which("swc")} "$@"\n'
+        host.home / "bin/swc",
+        f'#!/bin/sh\n[ "$1" = hook ] && exit 1\nexec {shutil.which("swc", path=host.env["PATH"])} "$@"\n',
     )
     (host.home / "bin/swc").chmod(0o755)
     host.env["PATH"] = f"{host.home}/bin:{host.env['PATH']}"
@@ -157,5 +158,6 @@ def test_the_plugin_installs_from_a_clone_and_starts_a_workflow(tmp_path, model,
     host.prompt(f"/swc start bugfix {model.play('fix', early, ready)}")
 
     assert "`planning`" in model.result_of(early)
+    assert "has already acted on it" in json.dumps(model.request_for(early))
     assert not (host.project / "early").exists()
     assert host.state() == "implementing"

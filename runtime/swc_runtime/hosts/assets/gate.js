@@ -23,7 +23,7 @@ export function connect(host, cwd) {
     }
     child.on("error", (error) => close(error.message))
     child.on("close", (status) => close(`\`swc hook\` ended with status ${status}`))
-    child.stdin.on("error", (error) => close(error.message))
+    child.stdin.on("error", () => close("`swc hook` is not listening"))
     createInterface({ input: child.stdout }).on("line", (line) => {
       try {
         const reply = JSON.parse(line)

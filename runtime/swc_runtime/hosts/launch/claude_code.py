@@ -24,6 +24,7 @@ class ClaudeConversation(Channel):
     ) -> None:
         self.session, self._person = str(uuid.uuid4()), person
         self._first = _option(options, "--model")
+        self._thinking: str | None = None
         settings = {"disableAllHooks": False, "hooks": grouped("claude-code", KINDS)}
         argv = [
             *("claude", "--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json"),
@@ -38,11 +39,14 @@ class ClaudeConversation(Channel):
     def resume_command(self) -> str:
         return f"claude --resume {self.session}"
 
-    def switch(self, route: Route) -> None:
+    def switch(self, route: Route) -> bool:
         is_off = route.thinking in ("off", "none")
         self._control("set_model", model=route.model or self._first or "default")
         self._control("set_max_thinking_tokens", max_thinking_tokens=0 if is_off else None)
         self._control("apply_flag_settings", settings={"effortLevel": None if is_off else route.thinking})
+        # A model can change within a turn, but its effort cannot.
+        before, self._thinking = self._thinking, route.thinking
+        return before == route.thinking
 
     def say(self, text: str) -> None:
         self.send(type="user", message={"role": "user", "content": text})

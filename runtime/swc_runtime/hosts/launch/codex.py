@@ -34,7 +34,6 @@ class CodexConversation(AppServer):
         self._turn: str | None = None
         self._first: dict[str, str | None] = {}
         self._settings: dict[str, str | None] = {}
-        self._is_restarting = False
 
     def __enter__(self) -> Self:
         super().__enter__()
@@ -53,18 +52,19 @@ class CodexConversation(AppServer):
     def resume_command(self) -> str:
         return f"codex resume {self.session}"
 
-    def switch(self, route: Route) -> None:
+    def switch(self, route: Route) -> bool:
         model = route.model or self._first["model"]
         effort = "none" if route.thinking == "off" else route.thinking or self._first["effort"]
         self._settings = {"model": model, "effort": effort or self._usual_effort(model)}
         if self._turn is None:
-            return
+            return True
         try:
             self.request("turn/settings/update", threadId=self.session, turnId=self._turn, **self._settings)
         except HostError:
             # Some models cannot take over within a turn. The next turn has the same conversation.
-            self._is_restarting = True
             self.request("turn/interrupt", threadId=self.session, turnId=self._turn)
+            return False
+        return True
 
     def say(self, text: str) -> None:
         message = [{"type": "text", "text": text}]
@@ -83,12 +83,7 @@ class CodexConversation(AppServer):
             self._turn = None
             if params["turn"]["status"] == "failed":
                 raise HostError(f"Codex failed: {params['turn']['error']['message']}")
-            if not self._is_restarting:
-                return True
-            self._is_restarting = False
-            self.say(
-                "Your last call went through, and the workflow has moved. Carry on from where it stands."
-            )
+            return True
         return False
 
     def _usual_effort(self, model: str | None) -> str | None:

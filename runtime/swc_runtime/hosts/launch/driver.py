@@ -17,8 +17,8 @@ class Conversation(Protocol):
 
     session: str
 
-    def switch(self, route: Route) -> None:
-        """Use this model and level of thinking from the next request on."""
+    def switch(self, route: Route) -> bool:
+        """Take up a model and a level of thinking. Return False if that cannot be before the next turn."""
 
     def say(self, text: str) -> None:
         """Begin a turn."""
@@ -50,18 +50,27 @@ class Driver:
         self._host, self._person, self._noted = host, person, noted
         self._routes, self._route = [Route()], Route()
         self._state: str | None = None
+        self._needs_new_turn = False
 
     def drive(self, task: str) -> Record:
         """Work until the run ends or the agent stops short, and return where the run then stands."""
         while self._runs.latest(self._caller).status == "active":
             self._follow()
+            self._needs_new_turn = False
+            self._note()
             self._host.say(task)
             while not self._host.listen(_POLL_SECONDS) and self._follow():
                 pass
-            if not self._await_answers():
+            if self._await_answers():
+                task = "A person has answered. Carry on from where the workflow now stands."
+            elif self._needs_new_turn:
+                task = "swc ended your turn to change the model. Carry on from where the workflow now stands."
+            else:
                 break
-            task = "A person has answered. Carry on from where the workflow now stands."
         return self._runs.describe(self._runs.latest(self._caller))
+
+    def _note(self) -> None:
+        save(self._noted, json.dumps({"routes": self._routes, "end_turn": self._needs_new_turn}).encode())
 
     def _await_answers(self) -> bool:
         """Wait until nothing waits for a person, and tell whether anything did."""
@@ -85,10 +94,10 @@ class Driver:
         if wanted != self._routes:
             model, thinking, _ = healthy(wanted)[0]
             if (route := Route(model and bare_model(model), thinking)) != self._route and not run.is_final:
-                self._host.switch(route)
+                self._needs_new_turn |= not self._host.switch(route)
                 self._route = route
         self._state, self._routes = worker.state.name, wanted
-        save(self._noted, json.dumps(wanted).encode())
+        self._note()
         wishes = [self._route.model, self._route.thinking and f"{self._route.thinking} thinking"]
         self._person.tell(f"[{', '.join(filter(None, [self._state, *([] if run.is_final else wishes)]))}]")
         return True
