@@ -30,5 +30,6 @@ def start(
         if untrusted := runs.untrusted(workflow_texts(run.flow)):
             listed = "".join(f"\n  {one_line(text)}" for text in untrusted)
             say(f"note: events that need these are refused until you run `swc trust`:{listed}", error=True)
-        if others := [each.id for each in runs.store.live_runs(runs.project.root) if each.id != run.id]:
+        unfinished = runs.store.live_runs(runs.project.root, "unfinished")
+        if others := [each.id for each in unfinished if each.id != run.id]:
             say(f"note: also live: {', '.join(others)}. `swc stop --run ID` ends one.", error=True)

@@ -114,7 +114,7 @@ class Agent(RuleBasedStateMachine):
     def send_anything(self, event, data):
         self.world.send(event, **data)
 
-    @initialize(steps=st.integers(0, 5))
+    @initialize(steps=st.sampled_from([0, 1, 2, 3, 3, 3, 4]))
     def begin_honestly(self, steps):
         """Random steps alone would seldom get as far as the late states."""
         for _ in range(steps):
@@ -136,7 +136,7 @@ class Agent(RuleBasedStateMachine):
         self.edit(caller, path, False)
 
     @precondition(lambda self: self.world.state["pending_approval"])
-    @rule(yes=st.booleans(), spoiled=st.booleans())
+    @rule(yes=st.sampled_from([True, False]), spoiled=st.sampled_from([True, False]))
     def answer(self, yes, spoiled):
         if spoiled:
             self.world.write("calc.py", "spoiled meanwhile")
@@ -155,7 +155,7 @@ class Agent(RuleBasedStateMachine):
             self.visited.append(state["state"])
         self.reached.add(state["state"])
         assert state["data"]["attempts"] <= 2
-        assert state["state"] != "done" or (self.is_green and self.approved)
+        assert state["state"] not in ("shipping", "done") or (self.is_green and self.approved)
 
 
 def test_no_sequence_of_calls_and_events_breaks_a_proved_property(another_world):

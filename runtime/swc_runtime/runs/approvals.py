@@ -20,9 +20,10 @@ class Approvals(Events):
         Each has a `kind` (`transition`, `changes` or `call`), an `id`, a `question` and a `run_id`, which is
         None for a call that the policy asks about.
         """
-        runs = (
-            self.store.live_runs(self.project.root) if caller is None else filter(None, [self.find(caller)])
-        )
+        if caller is None:
+            runs = self.store.live_runs(self.project.root, "waiting")
+        else:
+            runs = [run] if (run := self.find(caller)) else []
         found: list[Record] = []
         for run in runs:
             pending = [pending_record(run.pending)] if run.pending else self._waiting_calls(run.id)

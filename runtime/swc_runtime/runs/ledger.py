@@ -29,7 +29,7 @@ class Ledger:
     def check_health(self) -> None:
         """Raise `RunError` unless the store can be written, and the live runs and the policy can be read."""
         with self.store.transaction(self.project.root):
-            for run in self.store.live_runs(self.project.root):
+            for run in self.store.live_runs(self.project.root, "unfinished"):
                 self.store.save(run)
         project_policy(self.project, self.compiler, self.store)
 
@@ -48,7 +48,7 @@ class Ledger:
             above = parent or (known and known.parent)
             if not above:
                 # Nobody has seen this session prompted, so it may be the one that a waiting run is meant for.
-                waiting = [] if known else self.store.live_runs(self.project.root, unclaimed=True)
+                waiting = [] if known else self.store.live_runs(self.project.root, "unclaimed", 1)
                 return next(iter(waiting), None)
             session, parent = above, None
         raise RunError(f"Subagents are nested more than {_DEEPEST_SUBAGENT} deep.")
@@ -89,9 +89,8 @@ class Ledger:
         return found[0]
 
     def _only_live(self) -> Run | None:
-        live = self.store.live_runs(self.project.root)
-        working = [run for run in live if not run.is_final]
+        working = self.store.live_runs(self.project.root, "unfinished")
         if len(working) > 1:
             listed = "".join(f"\n  {run.id}  {run.flow.name}, in {run.state}" for run in working)
             raise UnclearRequest(f"Several runs are live. Name one with --run ID:{listed}")
-        return next(iter(working or live), None)
+        return next(iter(working or self.store.live_runs(self.project.root, limit=1)), None)

@@ -110,7 +110,7 @@ class Life(Ledger):
 
     def project_texts(self) -> tuple[list[str], list[str]]:
         """List what the project's workflows, live runs and servers run, and the workflows with errors."""
-        flows, broken = [run.flow for run in self.store.live_runs(self.project.root)], []
+        flows, broken = [run.flow for run in self.store.live_runs(self.project.root, "unfinished")], []
         for path in self.project.workflows().values():
             try:
                 flows.append(load(self.compiler.build(path, self.project.root)))
@@ -128,17 +128,23 @@ class Life(Ledger):
         return fresh
 
     def _make_way(self, session: str | None, by_person: bool) -> None:
-        live = self.store.live_runs(self.project.root)
-        if not by_person and (held := self.find(Caller(session))):
-            when = "until a person's next prompt" if held.is_final else "unless a person runs `swc stop`"
-            raise RunError(f"A run of `{held.flow.name}` is in `{held.state}`. No other can start {when}.")
-        for run in live if by_person else ():
-            if run.is_final if session is None else run.session == session:
-                self._release(run, None, "another run was started")
-                self.store.save(run)
-                if session is None and run.session is not None:
-                    # Its session is held to the new run from now on, and not left free until a prompt.
-                    self.store.forget_session(run.session)
+        if not by_person:
+            if held := self.find(Caller(session)):
+                when = "until a person's next prompt" if held.is_final else "unless a person runs `swc stop`"
+                raise RunError(
+                    f"A run of `{held.flow.name}` is in `{held.state}`. No other can start {when}."
+                )
+            return
+        if session is None:
+            replaced = [run for run in self.store.live_runs(self.project.root) if run.is_final]
+        else:
+            replaced = list(filter(self._is_here, self.store.session_runs(session)))
+        for run in replaced:
+            self._release(run, None, "another run was started")
+            self.store.save(run)
+            if session is None and run.session is not None:
+                # Its session is held to the new run from now on, and not left free until a prompt.
+                self.store.forget_session(run.session)
 
     def _release(self, run: Run, by: str | None, reason: str | None) -> None:
         if not run.is_final:

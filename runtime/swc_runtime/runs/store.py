@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from swc_runtime.engine.loading import load
 from swc_runtime.project import state_folder
@@ -22,6 +22,13 @@ _RECENT_ASKS = 5
 _SIGHTING_SECONDS = 24 * 3600
 _LISTED = "id, project, workdir, workflow, state, status, live, waiting, session, started, updated"
 _OF_PROJECT = "(project = ? OR workdir = ?)"
+_Which = Literal["all", "unfinished", "unclaimed", "waiting"]
+_LIVE: Mapping[_Which, str] = {
+    "all": "TRUE",
+    "unfinished": "status IN ('active', 'paused')",
+    "unclaimed": "session IS NULL",
+    "waiting": "(waiting = 1 OR id IN (SELECT scope FROM asks WHERE approver IS NULL))",
+}
 
 
 def open_store() -> "Store":
@@ -46,12 +53,12 @@ class Store:
 
     def session_runs(self, session: str) -> list[Run]:
         """Return the live runs of a session, latest first."""
-        return _latest_first(self._runs("live = 1 AND session = ?", session))
+        return self._runs("live = 1 AND session = ? ORDER BY started DESC", session)
 
-    def live_runs(self, root: str, *, unclaimed: bool = False) -> list[Run]:
+    def live_runs(self, root: str, which: _Which = "all", limit: int = 10**9) -> list[Run]:
         """Return the live runs that belong to `root` or work there, latest first."""
-        live = "live = 1 AND session IS NULL" if unclaimed else "live = 1"
-        return _latest_first(self._runs(f"({live} AND project = ?) OR ({live} AND workdir = ?)", root, root))
+        mine = "((live = 1 AND project = ?) OR (live = 1 AND workdir = ?))"
+        return self._runs(f"{mine} AND {_LIVE[which]} ORDER BY started DESC LIMIT ?", root, root, limit)
 
     def history(self, root: str | None, limit: int, before: float = 1e18) -> list[Record]:
         """List, latest first, the runs of `root`, or of every project, that started before a time."""
@@ -282,10 +289,6 @@ def _storable(value: object) -> object:
     if isinstance(value, str) and ("\0" in value or not value.isascii()):
         return value.replace("\0", "\\0").encode(errors="backslashreplace").decode()
     return value
-
-
-def _latest_first(runs: list[Run]) -> list[Run]:
-    return sorted(runs, key=lambda run: -run.started)
 
 
 def _damaged(cause: str) -> StoreError:

@@ -85,7 +85,7 @@ def _changes(root: str, before: Snapshot) -> list[Found]:
 def _status(root: str) -> tuple[str, dict[str, bool]] | None:
     """Return the commit, and whether each file that differs from it is tracked. None if git cannot tell."""
     top = git_root(root)
-    output = top and _git(root, *_STATUS, *_LISTING, "--", ".")
+    output = top and git(root, *_STATUS, *_LISTING, "--", ".")
     if not top or not output:
         return None
     skip = 0 if top == root else len(os.path.relpath(root, top)) + 1
@@ -102,8 +102,8 @@ def _status(root: str) -> tuple[str, dict[str, bool]] | None:
 
 def _since_commit(root: str, commit: str, paths: Sequence[str]) -> Iterator[Found]:
     if commit == _UNBORN:
-        commit = (_git(root, "hash-object", "-t", "tree", os.devnull) or "").strip()
-    output = _git(root, *_DIFF, *_LISTING, commit, "--", *paths)
+        commit = (git(root, "hash-object", "-t", "tree", os.devnull) or "").strip()
+    output = git(root, *_DIFF, *_LISTING, commit, "--", *paths)
     if output is None:
         raise RunError(f"git cannot compare {root} with the commit {commit}.")
     records, letters = iter(output.split("\0")[:-1]), {}
@@ -177,7 +177,7 @@ def _walk(root: str) -> list[str]:
     return paths
 
 
-def _git(root: str, *arguments: str) -> str | None:
+def git(root: str, *arguments: str) -> str | None:
     """Return what git prints, or None if it fails. `subprocess` would take a hook longer to import."""
     settings = ("-c", "core.fsmonitor=false", "-c", "diff.autoRefreshIndex=true")
     command = ["git", "-C", root, "--no-optional-locks", "--literal-pathspecs", *settings, *arguments]
