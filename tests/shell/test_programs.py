@@ -64,6 +64,10 @@ def test_a_bare_wrapper_is_broad(entry):
         ("scripts/t.sh", "./scripts/t.sh -q", "allow"),
         ("./t.sh", "./t.sh", "allow"),
         ("t.sh", "./t.sh", "deny"),
+        ("./t.sh", "t.sh", "deny"),
+        ("./t.sh", "other/t.sh", "deny"),
+        ("./gradlew test", "./gradlew test", "allow"),
+        (".venv/bin/pytest", "pytest", "allow"),
         ("kubectl -n staging apply", "kubectl -n staging apply -f k.yml", "allow"),
         ("kubectl -n staging apply", "kubectl -n prod apply -f k.yml", "deny"),
         ("DRY=1 ./deploy", "DRY=1 ./deploy", "allow"),
@@ -76,3 +80,12 @@ def test_an_entry_admits_what_it_spells_and_no_more(shared_project, entry, line,
     state = State("listed", allow=(Rule("Read"), Rule("Bash", (entry,))))
 
     assert shared_project.decide(state, line).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "line", ["ship", "./ship", "bin/ship now", "/opt/ship", "sudo ship", "ls | xargs ship"]
+)
+def test_a_denied_program_is_refused_from_any_folder(shared_project, line):
+    state = State("open", allow=(Rule("*"),), deny=(Rule("Bash", ("ship",)),))
+
+    assert shared_project.decide(state, line).verdict == "deny"

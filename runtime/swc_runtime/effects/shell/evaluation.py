@@ -10,7 +10,7 @@ from swc_runtime.effects.shell.outputs import output_of
 from swc_runtime.effects.shell.parser import parse
 from swc_runtime.effects.shell.redirects import Redirects
 from swc_runtime.effects.shell.touches import Place
-from swc_runtime.effects.shell.tree import ShellError, Statement, Steps
+from swc_runtime.effects.shell.tree import ShellError, Statement, Steps, deeper
 from swc_runtime.effects.shell.values import (
     NOTHING,
     TAME,
@@ -24,7 +24,6 @@ from swc_runtime.effects.shell.values import (
     joined,
     merged,
 )
-from swc_runtime.effects.shell.words import MAX_DEPTH
 from swc_runtime.engine.effects import Command, Words
 from swc_runtime.engine.programs.classify import classify
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage, Walk
@@ -57,9 +56,7 @@ class _Evaluator:
         self.spent = self.depth = 0
 
     def steps(self, steps: Steps, shell: Shell, stdin: Value | None) -> Outcome:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise ShellError(f"it is nested more than {MAX_DEPTH} deep")
+        self.depth = deeper(self.depth)
         result, joiner, start, outputs = Outcome(shell, None), ";", shell, []
         pipeline: list[Statement] = []
         for statement in steps:
@@ -203,7 +200,9 @@ class _Evaluator:
         seen = {name: any_of(value, TAME) for name, value in shell.variables.items()} if usage.scripts else {}
         child, result = Shell((place.folder,), seen | assigned), None
         for command in filter(None, usage.commands):
+            self.depth = deeper(self.depth)
             self._command(command, place.named_files(usage), child, None)
+            self.depth -= 1
         for script, arguments in usage.scripts:
             if UNKNOWN in script and place.wild:
                 raise ShellError("it hands a shell commands that are not known until it runs")

@@ -23,6 +23,7 @@ from swc_runtime.engine.programs.environment import split_assignment
 from swc_runtime.engine.programs.usage import UNKNOWN
 
 MAX_MATCHES = 20_000
+MAX_GLOB = 1_000
 MAX_LENGTH = 2_000_000
 
 DECLARING = ("export", "declare", "typeset", "local", "readonly")
@@ -189,6 +190,8 @@ class Expander:
         bare = re.sub(r"\\.", "", marked, flags=re.DOTALL) if "\\" in marked else marked
         if not ("*" in bare or "?" in bare or ("[" in bare and "]" in bare)):
             return [plain]
+        if len(plain) > MAX_GLOB:
+            raise ShellError(f"a glob is longer than {MAX_GLOB:,} characters")
         # Only some shells descend for `**`, and to do so here could take long.
         if UNKNOWN not in marked + self.folder and "**" not in bare:
             import glob

@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
-from swc_runtime.effects.shell.tree import ShellError, Statement, Steps
-from swc_runtime.effects.shell.words import MAX_DEPTH
+from swc_runtime.effects.shell.tree import ShellError, Statement, Steps, deeper
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
-
-MAX_TOKENS = 5_000
 
 Token: TypeAlias = tuple[str, Statement | None]
 """A piece of the outline, and what it stands for: a command, its start, or the redirects at its end."""
@@ -31,8 +28,6 @@ def nest(tokens: list[Token]) -> Steps:
     outlines = [outline for outline, _ in tokens]
     if outlines in ([], ["c"], ["c", ";"]):
         return tuple(statement for _, statement in tokens if statement)
-    if len(tokens) > MAX_TOKENS:
-        raise ShellError(f"it has more than {MAX_TOKENS:,} commands and operators")
     for outline, following in zip(outlines, [*outlines[1:], ""], strict=True):
         if outline in _NEED_A_COMMAND and following in _CONTINUE:
             raise ShellError(f"no command follows `{outline}`")
@@ -48,8 +43,6 @@ def nest(tokens: list[Token]) -> Steps:
 
 def _build(node: "Node", tokens: dict[int, Token], head: Statement, depth: int) -> Statement:
     """Complete the compound command `head` with what stands inside it."""
-    if depth > MAX_DEPTH:
-        raise ShellError(f"it is nested more than {MAX_DEPTH} deep")
     body: list[Statement] = []
     arms: list[Statement] = []
     for child in _pieces(node):
@@ -62,7 +55,7 @@ def _build(node: "Node", tokens: dict[int, Token], head: Statement, depth: int) 
         if outline in _JOINERS:
             body[-1] = body[-1]._replace(then=outline)
         elif statement and child.type in _COMPOUND:
-            body.append(_build(child, tokens, statement, depth + 1))
+            body.append(_build(child, tokens, statement, deeper(depth)))
         elif statement and outline == "c":
             body.append(statement)
         elif child.type == "command":

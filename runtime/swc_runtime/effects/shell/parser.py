@@ -15,11 +15,13 @@ from swc_runtime.effects.shell.tree import (
     Steps,
     Text,
     Word,
+    deeper,
     literal,
 )
 from swc_runtime.effects.shell.words import BREAKS, WordScanner
 
 MAX_CHARACTERS = 1_000_000
+MAX_PIECES = 10_000
 
 _BLANKS = re.compile(r"(?:[ \t]|\\\n)*+(?:#[^\n]*)?")
 _REDIRECT = re.compile(r"([0-9]*|\{\w+\})(<<<|<<-|<<|<>|<&|>>|>&|>\||[<>](?!\())|(&>>?)")
@@ -43,11 +45,21 @@ class _Scanner(WordScanner):
         """The subshells and `case` commands that have begun. `pattern` is a `case` that awaits one."""
         self.documents: list[Redirect] = []
         self.negated = False
+        self.pieces = 0
+
+    def word(self) -> Word:
+        self._count()
+        return super().word()
+
+    def _count(self) -> None:
+        self.pieces += 1
+        if self.pieces > MAX_PIECES:
+            raise ShellError(f"it has more than {MAX_PIECES:,} words and operators")
 
     def commands(self, *, bracketed: bool) -> Steps:
         outer = self.tokens, self.open, self.documents, self.negated
         self.tokens, self.open, self.documents, self.negated = [], [], [], False
-        self._deepen()
+        self.depth = deeper(self.depth)
         while self._skip_blanks() and not (bracketed and not self.open and self.peek() == ")"):
             self._token()
         if bracketed and not self.take(")"):
@@ -73,6 +85,7 @@ class _Scanner(WordScanner):
         return self.peek()
 
     def _emit(self, outline: str, statement: Statement | None = None) -> None:
+        self._count()
         self.tokens.append((outline, statement))
 
     def _after_command(self) -> bool:

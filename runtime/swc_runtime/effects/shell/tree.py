@@ -2,9 +2,18 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
+MAX_DEPTH = 48
+
 
 class ShellError(ValueError):
     """What the line would do cannot be told. The message is a clause: "a quote is never closed"."""
+
+
+def deeper(depth: int) -> int:
+    """Return the next level of nesting, if that is within the limit."""
+    if depth >= MAX_DEPTH:
+        raise ShellError(f"it is nested more than {MAX_DEPTH} deep")
+    return depth + 1
 
 
 class Text(NamedTuple):

@@ -2,9 +2,17 @@
 
 import re
 
-from swc_runtime.effects.shell.tree import Group, Parameter, Part, ShellError, Steps, Substitution, Text, Word
-
-MAX_DEPTH = 48
+from swc_runtime.effects.shell.tree import (
+    Group,
+    Parameter,
+    Part,
+    ShellError,
+    Steps,
+    Substitution,
+    Text,
+    Word,
+    deeper,
+)
 
 BREAKS = " \t\n;&|()<>"
 _PLAIN = re.compile(r"""[^ \t\n;&|()<>\\'"$`}\[\]]+""")
@@ -81,20 +89,15 @@ class WordScanner:
         return Group(tuple(items), arithmetic=False)
 
     def _nested_word(self) -> Word:
-        self._deepen()
+        self.depth = deeper(self.depth)
         if not (word := self.word()):
             raise ShellError("an array is never closed")
         self.depth -= 1
         return word
 
-    def _deepen(self) -> None:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise ShellError(f"it is nested more than {MAX_DEPTH} deep")
-
     def _parts(self, parts: list[Part], stops: str, *, quoted: bool) -> None:
         """Read up to one of the characters in `stops`. `quoted` text is as between double quotes."""
-        self._deepen()
+        self.depth = deeper(self.depth)
         while (character := self.peek()) and character not in stops:
             if plain := _PLAIN.match(self.text, self.at):
                 _append(parts, plain[0], quoted=quoted)

@@ -83,21 +83,17 @@ def _program_name(usage: Usage, word: str) -> str:
         # Where file names ignore case, `RM` is `rm`. Elsewhere it is some other program.
         name = name.lower()
         usage.raise_to("other", word)
-    if slash and name not in ("gradlew", "mvnw"):
-        from swc_runtime.engine.programs.running import is_tool_folder
+    if slash and word not in ("./gradlew", "./mvnw"):
+        from swc_runtime.engine.programs.running import is_tool_folder, path_forms
 
         if UNKNOWN in folder:
             return word
         if not is_tool_folder(usage, folder):
             # A `deny` of the name holds for it, but only an entry with its path admits it.
-            named = name in PROGRAMS or name in PARENTS or word.startswith("/")
-            usage.raise_to("other", *([word, _without_dot(word)] if named else []))
-            return name if named else _without_dot(word)
+            rest = usage.words[1:]
+            usage.spellings += [(form, *rest) for form in path_forms(word)]
+            usage.raise_to("other", *path_forms(word))
     return name
-
-
-def _without_dot(path: str) -> str:
-    return path.removeprefix("./") if path.count("/") > 1 else path
 
 
 def _unknown_program(usage: Usage, words: Words) -> None:

@@ -22,9 +22,9 @@ def entry_command(entry: str) -> Command:
     """Describe the command that the entry spells."""
     words = _words(entry)
     command = classify(words).command
-    # To look through the flags of `kubectl -n staging delete`, or an assignment, would widen the entry.
+    # To look through the flags of `kubectl -n staging delete`, an assignment or a path would widen the entry.
     lost = set(words) - set(command.words) - {"-m"}
-    if any(word.startswith("-") or "=" in word for word in lost):
+    if any(word.startswith("-") or "=" in word or ("/" in word and command.dangers) for word in lost):
         return command._replace(words=words, spellings=())
     return command
 

@@ -6,13 +6,15 @@ from itertools import takewhile
 from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.environment import assign, split_assignment
 from swc_runtime.engine.programs.options import Arguments
-from swc_runtime.engine.programs.scripts import inline_code
+from swc_runtime.engine.programs.scripts import inline_code, person_mentioned
 from swc_runtime.engine.programs.table import PROGRAMS
 from swc_runtime.engine.programs.table.toolchains import ACTING_TASKS, CHECKING_TASKS, FIXING_TASKS
 from swc_runtime.engine.programs.table.wrappers import PROJECT_TOOL_FOLDERS, PYTHON_MODULES, TOOL_FOLDERS
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage
 
 _STREAMS = ("-", "/dev/stdin", "/dev/fd/", "/proc/self/fd/")
+_PROJECT_ENDINGS = tuple(f"/{folder}" for folder in PROJECT_TOOL_FOLDERS)
+_SCRIPT_ENDINGS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".bash", ".rb", ".pl", ".php")
 _CHECKING_MODULES = ("py_compile", "compileall", "build", "doctest")
 _FIXING_FLAGS = ("--fix", "--write", "-u", "--update", "--updateSnapshot", "--update-snapshots")
 
@@ -24,7 +26,12 @@ def is_tool_folder(usage: Usage, written: str) -> bool:
     return folder in TOOL_FOLDERS or (inside and f"/{folder}".endswith(_PROJECT_ENDINGS))
 
 
-_PROJECT_ENDINGS = tuple(f"/{folder}" for folder in PROJECT_TOOL_FOLDERS)
+def path_forms(path: str) -> Words:
+    """Return the ways to run the program at a path: `./bin/x` and `bin/x`, but only `./x`."""
+    if path.startswith(("/", "../")):
+        return (path,)
+    bare = path.removeprefix("./")
+    return (f"./{bare}", bare) if "/" in bare else (f"./{bare}",)
 
 
 def _is_stream(path: str) -> bool:
@@ -33,6 +40,12 @@ def _is_stream(path: str) -> bool:
 
 def _mention(usage: Usage, words: list[str]) -> None:
     usage.paths += [("mention", word) for word in words]
+
+
+def _mention_arguments(usage: Usage, operands: list[str]) -> None:
+    """Note the files that a script is given. To run the script itself is not to read it."""
+    is_script = bool(operands) and operands[0].endswith(_SCRIPT_ENDINGS)
+    _mention(usage, operands[is_script:])
 
 
 def shell(usage: Usage, arguments: Arguments, words: Words) -> Words:
@@ -45,10 +58,8 @@ def shell(usage: Usage, arguments: Arguments, words: Words) -> Words:
         usage.scripts.append((first, tuple(rest)))
     elif first and not _is_stream(first) and not arguments.has("stdin"):
         usage.raise_to("other")
-        _mention(usage, arguments.operands)
-        if "/" in first or first.endswith(".sh"):
-            usage.spellings.append(tuple(arguments.operands))
-            usage.spellings.append(words)
+        _mention_arguments(usage, arguments.operands)
+        usage.spellings += [*((form, *rest) for form in path_forms(first)), words]
     elif first.startswith("/dev/fd/") or UNKNOWN in (usage.setting.stdin or UNKNOWN):
         usage.opaque = "it hands a shell commands that are not known until it runs"
     else:
@@ -116,7 +127,8 @@ def interpreter(usage: Usage, arguments: Arguments, words: Words) -> Words:
     if arguments.has("version") and not arguments.operands and not arguments.has("inline"):
         return ()
     usage.raise_to("checks" if arguments.has("check") else "other")
-    _mention(usage, arguments.operands)
+    _mention_arguments(usage, arguments.operands)
+    person_mentioned(usage, " ".join(arguments.operands))
     for role, code, spellings in arguments.options:
         if role == "inline":
             usage.raise_to("rewrites", *spellings)

@@ -8,6 +8,8 @@ from swc_runtime.engine.programs.options import Arguments
 from swc_runtime.engine.programs.table.services import PERSON_COMMANDS
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage
 
+MAX_SCRIPT = 10_000
+
 _BRACKETS = r"\[\^?\]?(?:\[:\w+:\]|[^\]\n])*+\]"
 _SED_ADDRESS = (
     rf"(?:[\s;{{}}!,$~+\d\0]|/(?:\\.|{_BRACKETS}|[^/\\])*+/[IM]*|\\(.)(?:\\.|(?!\1).)*+\1[IM]*|#[^\n]*)*+"
@@ -34,6 +36,8 @@ def script_and_files(arguments: Arguments) -> tuple[str, list[str]]:
 def _take_script(usage: Usage, arguments: Arguments) -> str:
     """Note the files that a filter reads or edits, and return its script."""
     script, files = script_and_files(arguments)
+    if len(script) > MAX_SCRIPT:
+        usage.opaque, script = f"its script is longer than {MAX_SCRIPT:,} characters", ""
     usage.paths += [("read", file) for file in files if file and not re.match(r"\w+=", file)]
     for option in arguments.options:
         if option.role == "in-place":
@@ -105,7 +109,7 @@ def jq(usage: Usage, arguments: Arguments, words: Words) -> Words:
 def query(usage: Usage, text: str) -> None:
     """Note the environment variables that a jq query shows."""
     if "env" in text.lower():
-        code = re.sub(r'"(?:\\[^(]|[^"\\])*+"', '""', text)
+        code = text if len(text) > MAX_SCRIPT else re.sub(r'"(?:\\[^(]|[^"\\])*+"', '""', text)
         _show_named(usage, code, r"(?:\$ENV|(?<![\w.$])(?:str)?env(?:subst)?)\b(?!\s*:)(?:[.(](\w+))?")
 
 
@@ -122,7 +126,9 @@ def inline_code(usage: Usage, code: str) -> None:
 
 def person_mentioned(usage: Usage, text: str) -> None:
     """Note one of swc's commands for a person inside text that some program may run."""
-    if "swc" in text and re.search(rf"\bswc['\",\s]+(?:{PERSON_COMMANDS.replace(', ', '|')})\b", text):
+    command = rf"\bswc(?:/__main__\.py)?['\",\s]+(?:{PERSON_COMMANDS.replace(', ', '|')})\b"
+    library = r"\b(?:import|from)\s+(?:swc_runtime\.runs|swc\.(?:running|cli|hook|__main__))\b"
+    if "swc" in text and re.search(f"{command}|{library}", text):
         usage.raise_to("person")
 
 
