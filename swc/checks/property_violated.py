@@ -41,8 +41,7 @@ from swc.resolve.program import APPROVED, Proof
 from swc.verify.analysis import Analysis
 from swc.verify.proofs import find_violation
 from swc.verify.refutation import Refutation, refute
-from swc.verify.replay import UNCONFIRMED, Replay
-from swc.verify.report import Undecided
+from swc.verify.replay import Replay
 from swc.verify.termination import find_lasso
 from swc_runtime.engine.conditions import comparisons
 from swc_runtime.engine.wording import value_text
@@ -66,10 +65,10 @@ def _endless(analysis: Analysis, proof: Proof) -> Diagnostic | None:
     if lasso is None:
         return None
     replay = Replay(lasso.model, analysis.program).follow(lasso.lead)
-    begins, position = len(replay.trace), replay.situation.position.state
+    begins = len(replay.trace)
     trace = list(replay.follow(lasso.loop).trace)
-    if replay.follow(lasso.loop).situation.position.state != position:
-        raise Undecided(UNCONFIRMED)
+    # The engine must take the turn a second time from where the first one left it.
+    replay.follow(lasso.loop)
     turn = len(trace) - begins
     steps = "this step" if turn == 1 else f"the last {turn} steps"
     trace[-1] = trace[-1]._replace(note=f"{steps} can be repeated for ever")

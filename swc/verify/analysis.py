@@ -41,7 +41,7 @@ class Analysis:
     @cached_property
     def taken(self) -> set[tuple[str, str | None, int]]:
         """Name the lines that some run chooses, by state, event and index."""
-        return {(sent.state.name, sent.event, sent.choice) for _, sent in self.moves}
+        return {(sent.state.name, sent.event, sent.choice) for edge, sent in self.moves if edge.step}
 
     @cached_property
     def stuck(self) -> dict[int, Set]:

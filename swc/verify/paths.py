@@ -13,7 +13,8 @@ GOAL = -1
 """The node that a search looks for."""
 
 LONGEST_RUN = 500_000
-_SHORTEST_ALLOWANCE = 400_000
+_SHORTEST_ALLOWANCE = 600_000
+_MOST_LAYERS = 4_000
 
 
 class Hop(NamedTuple):
@@ -122,6 +123,7 @@ def _by_length(space: Space, arrows: Sequence[Arrow], seeds: Mapping[int, Set]) 
 
     layer = dict(reached.at)
     while layer and GOAL not in reached.at:
+        space.spend(_SHORTEST_ALLOWANCE // _MOST_LAYERS)
         settling = layer
         while settling := advance(free, settling):
             layer |= {node: space.either(layer.get(node, NOTHING), more) for node, more in settling.items()}

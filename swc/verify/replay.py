@@ -86,10 +86,12 @@ class Replay:
 
     def send(self, sent: Sent, event: engine.Event) -> bool:
         """Send `event`, unless the engine would not take the line that `sent` means."""
-        worker = self.worker(sent.scope, sent.state)
         moved = self.answer(event)
         if not isinstance(moved, engine.Moved) or moved.taken != sent.choice:
             return False
+        worker = moved.worker
+        if worker is None or worker.state is not sent.state:
+            raise Undecided(UNCONFIRMED)
         # A long run repeats a few steps, so each is worded once.
         key = (id(event), _destination(moved))
         if key not in self._steps:
@@ -188,5 +190,6 @@ def unknown_event(*states: State) -> str:
 def _destination(moved: engine.Moved) -> str | None:
     """Name the state that a move ends in, or after a fork, those that its branches start in."""
     last = moved.happenings[-1]
-    started = {each.branch: each.state for each in moved.happenings if each.branch is not None}
-    return ", ".join(started.values()) if last.branch is not None else last.state
+    if last.branch is None:
+        return last.state
+    return ", ".join({each.branch: each.state for each in moved.happenings if each.branch}.values())

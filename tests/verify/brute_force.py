@@ -304,7 +304,7 @@ def _side_by_side(new, old, now, then):
 
 def _freer(new, old):
     rank = ["deny", "ask", "allow"].index
-    reads = old.kind != "working" or (bool(old.allow or old.ask) and (old.allow or old.ask)[0].tool != "Edit")
+    reads = old.has_tools and verdict(old, "Edit") == "deny"
     tools = any(rank(verdict(new, tool)) > rank(verdict(old, tool)) for tool in ("Edit", "Bash"))
     limit = new.has_tools and (new.limits.calls or 99) > (old.limits.calls or 99)
     return tools or limit or (new.has_tools and verdict(new, "Edit") == "deny" and not reads)

@@ -25,12 +25,13 @@ class Event(NamedTuple):
 
 
 class Moved(NamedTuple):
-    """The run moved. `taken` is the index of the line, if any; `notes` is the data that names no claim."""
+    """The run moved. After an event, `worker` took the line `taken`, and `notes` named no claim."""
 
     situation: Situation
     happenings: tuple[Happening, ...]
     taken: int | None = None
     notes: Data = EMPTY
+    worker: Worker | None = None
 
 
 class Refused(NamedTuple):
@@ -95,7 +96,7 @@ def send(flow: Workflow, situation: Situation, event: Event) -> Outcome:
     except Impossible as error:
         return Refused("impossible", str(error))
     notes = {key: value for key, value in event.data.items() if key not in declared}
-    return Moved(after, tuple(mover.happenings), index, notes)
+    return Moved(after, tuple(mover.happenings), index, notes, worker)
 
 
 def interrupt(flow: Workflow, situation: Situation, name: str, branch: str | None = None) -> Moved | Refused:
@@ -121,8 +122,9 @@ def find_worker(flow: Workflow, situation: Situation, branch: str | None = None)
 
 def evidence_for(flow: Workflow, lines: tuple[Line, ...]) -> dict[str, Datum]:
     """Return the evidence that any of an event's lines names, in the order declared."""
-    named = {comparison.name for line in lines for comparison in comparisons(line.condition)}
-    return {name: datum for name, datum in flow.data.items() if datum.kind == "evidence" and name in named}
+    evidence = {name: datum for name, datum in flow.data.items() if datum.kind == "evidence"}
+    named = evidence and {comparison.name for line in lines for comparison in comparisons(line.condition)}
+    return {name: datum for name, datum in evidence.items() if name in named}
 
 
 def _ended(branch: str | None) -> Refused:

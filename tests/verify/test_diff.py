@@ -1,0 +1,91 @@
+import json
+
+import pytest
+
+from swc.compiler import compile_text
+from swc.verify.diff.compare import compare
+
+OLD = """
+workflow fix
+evidence tests_pass = "pytest -q"
+claim risk: "low" | "high" = "high"
+var tries: int = 0
+interrupt schema on "db/**" -> validate
+on GIVE_UP -> failed
+state work {
+  allow Read, Edit("src/**", "db/**")
+  hide TOKEN
+  limit 5 calls
+  on DONE -> check
+}
+state validate { on OK -> return }
+state check {
+  allow Bash("git status", "pytest")
+  on RETRY -> work if tries < 40 set tries += 1
+  on PASS -> ship if tests_pass and risk == "low"
+}
+state ship { on SHIP -> done ask }
+final done
+failure failed
+"""
+
+
+def workflow(text):
+    compiled = compile_text(text, verify=False)
+    assert compiled.program, compiled.diagnostics
+    return compiled.program.workflow
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [
+        ("check", "verify", "equivalent"),
+        ("tries", "attempts", "equivalent"),
+        ("tests_pass", "green", "equivalent"),
+        ("tries < 40", "not tries >= 40", "equivalent"),
+        ('"src/**", ', '"src/**", "src/a/**", ', "equivalent"),
+        ("tries < 40", "tries < 41", "looser"),
+        ("tries += 1", "tries += 2", "tighter"),
+        ("done ask", "done", "looser"),
+        ("limit 5", "limit 4", "tighter"),
+        ("hide TOKEN", "", "looser"),
+        ('"src/**", ', "", "tighter"),
+        ('"pytest")', '"pytest", "git push")', "looser"),
+        ('"pytest -q"', '"true"', "incomparable"),
+        ("tests_pass and ", "", "looser"),
+        ('evidence tests_pass = "pytest -q"', "claim tests_pass: bool", "incomparable"),
+        ('"high" = "high"', '"high" = "low"', "looser"),
+        ('"high" = "high"', '"high" | "none" = "high"', "looser"),
+        ("on DONE", "on FINISHED", "incomparable"),
+        ("on OK -> return", "on OK -> work", "looser"),
+        ("on OK -> return }", "on OK -> return\notherwise -> validate }", "looser"),
+        ('on "db/**"', 'on "db/*.sql"', "incomparable"),
+        ("final done", "failure done", "tighter"),
+    ],
+)
+def test_verdicts(before, after, verdict):
+    old, new = workflow(OLD), workflow(OLD.replace(before, after))
+    opposite = {"looser": "tighter", "tighter": "looser"}.get(verdict, verdict)
+
+    assert (compare(old, new).verdict, compare(new, old).verdict) == (verdict, opposite)
+
+
+def test_the_command_prints_the_shortest_new_run_and_fails(swc, tmp_path):
+    (tmp_path / "old.sw").write_text(OLD)
+    (tmp_path / "new.sw").write_text(OLD.replace("< 40", "< 41"))
+
+    text, as_json = swc("diff", "old.sw", "new.sw"), swc("diff", "old.sw", "new.sw", "--format", "json")
+
+    assert (text.returncode, as_json.returncode, swc("diff", "new.sw", "old.sw").returncode) == (1, 1, 0)
+    assert "DONE, RETRY x 40" in text.stdout
+    assert "RETRY needs `tries < 40`, but tries is 40" in text.stdout
+    answer = json.loads(as_json.stdout)
+    assert (answer["verdict"], answer["newly_refused"]) == ("looser", None)
+    assert [step["event"] for step in answer["newly_allowed"]] == ["DONE", "RETRY"] * 41
+
+
+def test_a_workflow_is_equivalent_to_what_is_built_from_it(swc, tmp_path):
+    (tmp_path / "old.sw").write_text(OLD)
+    swc("build", "old.sw", "-o", "old.json")
+
+    assert swc("diff", "old.sw", "old.json").stdout.startswith("equivalent")

@@ -1,0 +1,165 @@
+"""What random workflows are too small or too plain to show."""
+
+import pytest
+
+from benchmarks.models.retries import Pipeline
+from benchmarks.models.shapes import local_counters, long_counter, many_flags, many_guards, wide_fork
+from swc.compiler import compile_text
+from swc.sources import Sources
+from swc.verify import sets
+from swc.verify.trace import trace_lines
+
+ENDS = "\nfinal done\nfailure failed\non GIVE_UP -> failed\n"
+
+
+def errors(text, **files):
+    sources = Sources({f"/x/{name}.sw": each for name, each in files.items()}, root="/x")
+    return list(compile_text(text, "/x/w.sw", sources).errors)
+
+
+def codes(text, **files):
+    return [each.code for each in errors(f"workflow w{ENDS}{text}", **files)]
+
+
+@pytest.mark.parametrize(
+    ("shape", "steps"),
+    [
+        (wide_fork(4, 5), 21),
+        (long_counter(5000), 10_000),
+        (local_counters(), 72),
+        (many_flags(), 41),
+        (many_guards(40), 1),
+    ],
+)
+def test_each_shape_is_proved_and_refuted_by_a_shortest_run(shape, steps):
+    (refuted,) = errors(f"{shape.text}prove {shape.false_property.replace('150', '20')}\n")
+
+    assert (refuted.code, len(refuted.trace)) == ("property-violated", steps)
+
+
+def test_eighteen_million_situations_are_proved():
+    assert errors(Pipeline(25, 3, 70).workflow(70)) == []
+
+
+def test_repeats_are_folded():
+    shape = long_counter(40)
+
+    (refuted,) = errors(f"{shape.text}prove {shape.false_property}\n")
+
+    assert trace_lines(refuted.trace) == [
+        "DONE, RETRY x 40, each time:",
+        "  work: DONE -> check",
+        "  check: RETRY -> work",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "proof", "expected"),
+    [
+        ("on UP -> s set n += 1\non DOWN -> s if n > 0 set n -= 1", "always n >= 0", []),
+        ("on UP -> s set n += 1\non DOWN -> s set n -= 1", "always n > -30", ["property-violated"]),
+        ("on UP -> s set n += 1\non DOWN -> s if n > 0 set n -= 1", "terminates", ["property-violated"]),
+        ("on UP -> s if n < 1000000000000 set n += 1", "terminates", []),
+        ("on UP -> s if n < 1000 set n += 3", "always n != 500", []),
+        ("on UP -> s if n < 1000 set n += 3", "always n != 501", ["property-violated"]),
+        ("on DOWN -> s if n > -1000 set n -= 1", "always n >= -1000", []),
+    ],
+)
+def test_counters_are_followed_exactly_however_far_they_go(lines, proof, expected):
+    assert (
+        codes(f"var n: int = 0\nstate s {{\n{lines}\non END -> done if n == 0\n}}\nprove {proof}") == expected
+    )
+
+
+def test_a_spent_budget_proves_nothing(monkeypatch):
+    monkeypatch.setattr(sets, "BUDGET", 300)
+
+    compiled = compile_text(many_flags().text)
+
+    assert ([each.code for each in compiled.errors], compiled.report.proved) == (["undecided"], ())
+
+
+def test_nested_calls_are_not_multiplied_out():
+    def level(n):
+        if n == 20:
+            return "workflow c20\nstate a { allow Edit\n on GO -> done }\nfinal done"
+        calls = f"state a {{ on GO -> call c{n + 1} then b }}\nstate b {{ on GO -> call c{n + 1} then done }}"
+        return f"workflow c{n}\n{calls}\nfinal done"
+
+    text = 'state s { on GO -> call c8 then done }\nprove never Bash("git push")\nprove never Edit'
+
+    assert codes(text, **{f"c{n}": level(n) for n in range(8, 21)}) == ["property-violated"]
+
+
+@pytest.mark.parametrize("proof", ['never Bash("git push")', "terminates", "never approval"])
+def test_a_call_that_was_not_found_may_do_anything(proof):
+    assert codes(f"state s {{ on GO -> call absent then done }}\nprove {proof}") == ["property-violated"]
+
+
+def test_a_call_that_can_fail_needs_somewhere_to_go():
+    inner = f"workflow inner{ENDS}state s {{ on GO -> done }}"
+
+    (error,) = errors("workflow w\nstate s { on GO -> call inner then done }\nfinal done", inner=inner)
+
+    assert (error.code, error.subject) == ("undefined-name", "s")
+
+
+FORK = """
+evidence ok = "make test"
+var n: int = 0
+state s {{ on GO -> fork all {{ a: testing -> tested, b: other -> over }} then done }}
+state testing {{ on PASS -> tested if ok }}
+state other {{
+  {}
+}}
+final tested
+final over
+prove done requires ok
+"""
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        ("on END -> over", []),
+        ("allow Edit\non END -> over", ["property-violated"]),
+        ("on END -> over if ok or not ok", ["property-violated"]),
+        ("on END -> over set n += 1", ["bad-fork"]),
+        ("on END -> fork any { c: testing -> tested } then over", ["bad-fork"]),
+    ],
+)
+def test_what_one_branch_can_do_to_another(other, expected):
+    assert codes(FORK.format(other)) == expected
+
+
+def test_an_untyped_claim_can_never_be_unset_again():
+    lines = "on SET -> s\non END -> done if not x == 1 and not x != 1"
+
+    (error,) = errors(f"workflow w\nclaim x: any\nstate s {{\n{lines}\n}}\nfinal done")
+
+    assert (error.code, [step.event for step in error.trace]) == ("no-exit", ["SET"])
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("on PASS -> done if ok", True),
+        ("on PASS -> done ask", True),
+        ("on PASS -> done if ok\non PASS -> done if not ok", False),
+        ("on PASS -> done if cov > 80", True),
+        ("on PASS -> done if not cov < 80", True),
+    ],
+)
+def test_giving_up_must_not_depend_on_luck(lines, expected):
+    text = f'workflow w\nevidence ok = "a"\nevidence cov: number = "b"\nstate s {{\n{lines}\n}}\nfinal done'
+
+    assert ("no-way-to-give-up" in {each.code for each in compile_text(text).diagnostics}) is expected
+
+
+def test_check_prints_the_longest_run(swc, tmp_path):
+    (tmp_path / "w.sw").write_text(local_counters(2).text)
+
+    output = swc("check", "w.sw").stdout
+
+    assert "12 transitions" in output
+    assert "36 tool calls" in output
