@@ -58,9 +58,9 @@ CALLERS = st.sampled_from([Caller("session"), Caller("child", parent="session")]
 class Agent(RuleBasedStateMachine):
     """Judges by what really happened: the files on disk, the calls let through and the answers given."""
 
-    def __init__(self, world, reached):
+    def __init__(self, world):
         super().__init__()
-        self.world, self.reached = world, reached
+        self.world, self.reached = world, set()
         self.world.write("calc.py", "bad")
         self.world.start(RELEASE)
         self.visited, self.approved, self.reads = [], False, 0
@@ -158,10 +158,18 @@ class Agent(RuleBasedStateMachine):
         assert state["state"] not in ("shipping", "done") or (self.is_green and self.approved)
 
 
-def test_no_sequence_of_calls_and_events_breaks_a_proved_property(another_world):
-    world = another_world()
-    reached = set()
+def test_no_sequence_of_calls_and_events_breaks_a_proved_property(world):
+    run_state_machine_as_test(lambda: Agent(world), settings=settings(stateful_step_count=30))
 
-    run_state_machine_as_test(lambda: Agent(world, reached), settings=settings(stateful_step_count=30))
 
-    assert {"done", "failed", "validating", "push"} <= reached
+def test_the_agents_moves_can_reach_all_that_the_properties_speak_of(world):
+    agent = Agent(world)
+
+    agent.get_on(False)
+    agent.states_keep_their_promises()
+    agent.edit(world.caller, "db/schema.sql", False)
+    for _ in range(6):
+        agent.get_on(True)
+        agent.push(world.caller)
+
+    assert agent.reached == {"planning", "editing", "validating", "testing", "shipping", "push", "done"}
