@@ -1,12 +1,13 @@
 """The one decision: may this call run? Hooks, the gateway, the agent loop, tests and proofs all ask here."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from swc_runtime.engine.automaton import Interrupt, Limits, Rule, State, Workflow
 from swc_runtime.engine.effects import SOMEWHERE, Change, Command, Effects, Reading, Site
 from swc_runtime.engine.permissions import Permissions, Verdict, path_set, permissions_of, policy_permissions
 from swc_runtime.engine.protected import is_protected
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.refusals import events_text, refusal_text, verdict_text
 from swc_runtime.engine.rulings import Ruling, is_scratch, quoted, rule_on, rule_on_change
 from swc_runtime.engine.tools import READERS, always_passes

@@ -5,8 +5,9 @@ Outside the project it is absolute (`/etc/hosts`, `C:/Users/a`).
 """
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.values import Data
 
 Words: TypeAlias = tuple[str, ...]

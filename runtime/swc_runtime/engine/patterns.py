@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from swc_runtime.engine.effects import SOMEWHERE, Site
+from swc_runtime.engine.records import NamedTuple
 
 
 class OneOf(NamedTuple):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from swc_runtime.engine.automaton import Rule, State
 from swc_runtime.engine.effects import SOMEWHERE, Site
 from swc_runtime.engine.patterns import PathSet, name_matches
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.tools import EDITORS, READERS, acts_like, always_passes, canonical
 from swc_runtime.engine.wording import rule_text
 

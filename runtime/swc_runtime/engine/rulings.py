@@ -1,12 +1,13 @@
 """Each effect of a call, held against a state's rules. Limits and interrupts come after, in `decision`."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from swc_runtime.engine.effects import Change, Command, Effects, Reading, Search, Unparseable, Variable
 from swc_runtime.engine.patterns import is_beneath, is_outside, name_matches
 from swc_runtime.engine.permissions import EVERYWHERE, Access, How, Permissions, Verdict
 from swc_runtime.engine.protected import is_protected
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.tools import EDITORS, canonical
 
 FREEDOM = {"deny": 0, "ask": 1, "allow": 2}

@@ -1,9 +1,9 @@
 """What one visit to a state has used, and the five limits on it."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from swc_runtime.engine.automaton import Limits
+from swc_runtime.engine.records import NamedTuple
 
 
 class Usage(NamedTuple):

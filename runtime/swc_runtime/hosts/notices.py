@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from swc_runtime.engine.effects import ToolCall
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.runs.types import Caller
 
 Payload: TypeAlias = Mapping[str, Any]

@@ -3,8 +3,8 @@
 import json
 import os
 import time
-from typing import NamedTuple
 
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.situation import Worker
 from swc_runtime.engine.values import Json
 
