@@ -129,11 +129,12 @@ def test_generated_lines_have_the_same_commands_and_redirects():
     assert compared > 1400
 
 
-def test_labelled_lines_are_read_alike_or_refused_by_both():
+def test_labelled_lines_are_read_alike_and_no_harmless_one_is_refused():
     for path in sorted((TESTS / "cases").glob("shell*.jsonl")):
-        for line in (json.loads(each)["command"] for each in path.read_text(encoding="utf-8").splitlines()):
+        for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             try:
-                found = ours(parse(line), Counter())
+                found = ours(parse(case["command"]), Counter())
             except tree.ShellError:
-                found = None
-            assert found == by_shfmt(line), line
+                assert case["expect"] == "deny", case
+            else:
+                assert found == by_shfmt(case["command"]), case

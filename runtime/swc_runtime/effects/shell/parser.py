@@ -199,7 +199,9 @@ class _Scanner(WordScanner):
             found := self.match(r"([^\n]*)\n?" if quoted else r"((?:[^\\\n]++|\\.?)*+)\n?")
         ):
             line = found[1].lstrip("\t") if redirect.operator == "<<-" else found[1]
-            if line.replace("\\\n", "") == delimiter:
+            if line != delimiter and line.replace("\\\n", "") == delimiter:
+                raise ShellError("shells differ on a here-document whose last line is continued")
+            if line == delimiter:
                 body = "".join(lines)
                 return (Text(body, True),) if quoted else _Scanner(body, self.depth).document()
             # Inside a substitution, Bash also ends the document at such a line, and runs what follows.
