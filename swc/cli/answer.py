@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.running import RunOption, SessionOption, person, question_text, say, service, show_result
+from swc.cli.running import RunOption, SessionOption, person, say, service, show_result
+from swc_runtime.runs.briefing import question_text
 from swc_runtime.runs.types import Caller
 
 _Id = Annotated[str | None, typer.Argument(metavar="[ID]", help="What to answer, as `swc status` shows it.")]

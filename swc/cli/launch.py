@@ -9,7 +9,7 @@ import typer
 
 from swc.cli.compiling import fail
 from swc.cli.hosts import known_hosts
-from swc.cli.running import person, question_text, say, service
+from swc.cli.running import person, say, service
 from swc_runtime.engine.automaton import Workflow
 from swc_runtime.engine.loading import load
 from swc_runtime.hosts.channel import HostError, program_path
@@ -18,6 +18,7 @@ from swc_runtime.hosts.launch.claude_code import ClaudeConversation
 from swc_runtime.hosts.launch.codex import CodexConversation
 from swc_runtime.hosts.launch.driver import Driver
 from swc_runtime.hosts.routing import DRIVER, NoRoute
+from swc_runtime.runs.briefing import question_text
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Caller, Record, RunError
 

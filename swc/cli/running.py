@@ -10,9 +10,8 @@ from typing import Annotated
 import typer
 
 from swc.running import open_runs
-from swc_runtime.engine.wording import value_text
 from swc_runtime.project import ProjectError
-from swc_runtime.runs.briefing import facts, transition_text
+from swc_runtime.runs.briefing import facts, question_text, transition_text
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Record, RunError, UnclearRequest
 from swc_runtime.terminal import one_line, printable
@@ -68,20 +67,6 @@ def state_text(record: Record) -> str:
     lines = [f"{label:{width}}  {one_line(text)}" for label, text in rows.items()]
     if record["status"] != "stopped" and record["transitions"]:
         lines += ["Events", *(one_line(transition_text(each)) for each in record["transitions"])]
-    return "\n".join(lines)
-
-
-def question_text(asked: Record) -> str:
-    """Word one of `Runs.waiting`, with all that a person needs in order to answer."""
-    lines = [f"[{asked['id']}] {one_line(asked['question'])}"]
-    if asked["kind"] == "transition":
-        lines.append(one_line(f"  {asked['event']}: {asked['from']} -> {asked['to']}"))
-        for key, label in (("evidence", "measured"), ("data", "the agent says")):
-            lines += [
-                one_line(f"  {label}: {name} = {value_text(value)}") for name, value in asked[key].items()
-            ]
-        lines += [f"  | {line}" for output in asked["output"].values() for line in output.splitlines()]
-    lines += [f"  {one_line(path)}" for path in asked.get("files", ())]
     return "\n".join(lines)
 
 

@@ -1,19 +1,25 @@
 """A person's yes or no: to a transition, to files that a command changed, or to one call."""
 
 import json
+import os
+import time
+from typing import Literal
 
 from swc_runtime.engine import step
-from swc_runtime.runs.briefing import briefing_text, files_text, pending_record
+from swc_runtime.runs.briefing import briefing_text, files_text, pending_record, waiting_text
 from swc_runtime.runs.events import Events, tracked_changes
+from swc_runtime.runs.life import Life
 from swc_runtime.runs.rows import Ask
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Caller, Record, RunError, UnclearRequest
 from swc_runtime.runs.worktree import changes, snapshot_from_json
 
 _GONE = "That is no longer waiting for an answer."
+_PROPOSALS = ("pause", "stop")
+_LONGEST_REASON = 1000
 
 
-class Approvals(Events):
+class Approvals(Events, Life):
     def waiting(self, caller: Caller | None = None) -> list[Record]:
         """List what waits for a person in the run of `caller`, or with None, anywhere in the project.
 
@@ -104,6 +110,28 @@ class Approvals(Events):
             message = f"A person rejected {what}{f': {reason}' if reason else '.'}"
             return _remember(now, pending, by, _answered("rejected", message))
 
+    def propose(self, caller: Caller, action: Literal["pause", "stop"], reason: str | None) -> str:
+        """Ask a person to pause or stop the run, which their yes does. Return the question's id."""
+        with self.changing(self.latest(caller)) as run:
+            if run.pending:
+                raise RunError(waiting_text(run.pending))
+            if not run.live or (action == "pause" and run.status != "active"):
+                raise RunError(f"The run is already {run.status}.")
+            ask = next((each for each in self.store.asks(run.id) if each.digest == action), None)
+            if ask is None:
+                why = f" The agent says: {reason[:_LONGEST_REASON]}" if reason else ""
+                question = f"{action.title()} `{run.flow.name}`, so that it is no longer enforced?{why}"
+                ask = Ask(run.id, action, "", os.urandom(3).hex(), question, time.time())
+                self.store.put_ask(ask)
+                run.log("approval_gate", id=ask.id, trigger=action, message=question)
+        return ask.id
+
+    def is_granted(self, caller: Caller, approval: str) -> bool:
+        """Tell whether a person has said yes to the call with this id, and it has not been made yet."""
+        run = self.find(caller)
+        scope = run.id if run and run.is_enforced else self.project.root
+        return any(ask.id == approval and ask.approver for ask in self.store.asks(scope))
+
     def _waiting_calls(self, scope: str) -> list[Record]:
         asks = [ask for ask in self.store.asks(scope) if ask.approver is None]
         return [{"kind": "call", "id": ask.id, "question": ask.question} for ask in asks]
@@ -119,6 +147,11 @@ class Approvals(Events):
                 run.log(
                     status, kind="call", id=ask.id, tool=ask.question.partition(" ")[0], by=by, reason=reason
                 )
+            if ask.digest in _PROPOSALS:
+                if yes:
+                    act = self.pause if ask.digest == "pause" else self.stop
+                    run = act(Caller(run=run.id), by=by, reason="the agent asked")
+                return _answered(status, f"The run is {run.status}.")
         return _answered(status, "The agent may make that call, once." if yes else "The call stays refused.")
 
     def _close_ask(self, scope: str, ask_id: str, approver: str | None) -> Ask:
@@ -127,7 +160,7 @@ class Approvals(Events):
         )
         if ask is None:
             raise RunError(_GONE)
-        if approver is None:
+        if approver is None or ask.digest in _PROPOSALS:
             self.store.drop_ask(ask)
         else:
             self.store.put_ask(ask._replace(approver=approver))

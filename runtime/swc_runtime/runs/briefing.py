@@ -8,6 +8,7 @@ from swc_runtime.engine.usage import left
 from swc_runtime.engine.wording import condition_text, rule_text, target_text, type_text, value_text
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Record
+from swc_runtime.terminal import one_line
 
 _FILES_SHOWN = 20
 
@@ -101,6 +102,20 @@ def waiting_text(pending: Record) -> str:
         what = f"The run is held. {pending['question']} A person must look at this"
     advice = "Every tool is refused until then, so tell them and stop."
     return f"{what}; they answer with `swc approve` or `swc reject`. {advice}"
+
+
+def question_text(asked: Record) -> str:
+    """Word one of `Runs.waiting`, with all that a person needs in order to answer."""
+    lines = [f"[{asked['id']}] {one_line(asked['question'])}"]
+    if asked["kind"] == "transition":
+        lines.append(one_line(f"  {asked['event']}: {asked['from']} -> {asked['to']}"))
+        for key, label in (("evidence", "measured"), ("data", "the agent says")):
+            lines += [
+                one_line(f"  {label}: {name} = {value_text(value)}") for name, value in asked[key].items()
+            ]
+        lines += [f"  | {line}" for output in asked["output"].values() for line in output.splitlines()]
+    lines += [f"  {one_line(path)}" for path in asked.get("files", ())]
+    return "\n".join(lines)
 
 
 def files_text(paths: list[str]) -> str:

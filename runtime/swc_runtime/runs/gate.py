@@ -3,10 +3,10 @@
 import json
 import os
 import time
-from typing import NamedTuple
 
 from swc_runtime.engine.decision import Decision, decide, decide_by_policy
 from swc_runtime.engine.effects import Change, Effects, ToolCall
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.situation import Worker
 from swc_runtime.engine.tools import always_passes, canonical, is_own
 from swc_runtime.project import ProjectError
@@ -228,7 +228,7 @@ class Gate(Watching):
             ask = Ask(*key, os.urandom(3).hex(), call_question(request.call), time.time())
             self.store.put_ask(ask)
         advice = f"Ask the person to run `swc approve {ask.id}`, then make exactly the same call again."
-        return Verdict("deny", f"{decision.reason}\n{advice}"), None
+        return Verdict("deny", f"{decision.reason}\n{advice}", ask.id), None
 
     def _count_result(self, run: Run, call: Admitted, tool: str, failed: bool, size: int) -> str | None:
         worker = run.place(call.branch)

@@ -50,6 +50,9 @@ SCHEMA = (
     # Which session made each recent MCP call.
     "CREATE TABLE sightings (id TEXT PRIMARY KEY, session TEXT NOT NULL, at DOUBLE PRECISION NOT NULL)",
     "CREATE INDEX sightings_by_time ON sightings (at)",
+    # What the gateway must know at a client's next request, whichever process gets it.
+    "CREATE TABLE tickets (id TEXT PRIMARY KEY, body TEXT NOT NULL, expires DOUBLE PRECISION NOT NULL)",
+    "CREATE INDEX tickets_by_time ON tickets (expires)",
     """CREATE TABLE trust (
         project TEXT NOT NULL, digest TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (project, digest)
     )""",

@@ -15,13 +15,12 @@ from swc_runtime.project import ProjectError
 from swc_runtime.runs.approvals import Approvals
 from swc_runtime.runs.briefing import briefing_text, state_record
 from swc_runtime.runs.gate import Gate
-from swc_runtime.runs.life import Life
 from swc_runtime.runs.rows import Session
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Caller, Record, RunError
 
 
-class Runs(Gate, Approvals, Life):
+class Runs(Gate, Approvals):
     def get_state(self, caller: Caller) -> Record | None:
         """Describe the run of `caller`, if it has one."""
         run = self.find(caller)

@@ -203,6 +203,18 @@ class Store:
         rows = self._query("SELECT session FROM sightings WHERE id = ?", call_id)
         return rows[0][0] if rows else None
 
+    def put_ticket(self, key: str, body: Record, seconds: float) -> None:
+        now = time.time()
+        self._insert("tickets", (key, _json(body), now + seconds), "id")
+        self._query("DELETE FROM tickets WHERE expires < ?", now)
+
+    def ticket(self, key: str) -> Record | None:
+        rows = self._query("SELECT body FROM tickets WHERE id = ? AND expires >= ?", key, time.time())
+        return _parsed(rows[0][0]) if rows else None
+
+    def drop_ticket(self, key: str) -> None:
+        self._query("DELETE FROM tickets WHERE id = ?", key)
+
     def is_trusted(self, root: str, text: str) -> bool:
         return bool(self._query("SELECT 1 FROM trust WHERE project = ? AND digest = ?", root, _key(text)))
 

@@ -12,8 +12,16 @@ from swc_runtime.engine.wording import value_text
 def evidence_texts(state: State, evidence: Iterable[Datum]) -> list[str]:
     """List what measuring in `state` runs. A variable such as `PATH` decides that as the command does."""
     commands = [f"command {datum.command}" for datum in evidence]
-    variables = [f"env {name} = {value_text(value)}" for name, value in state.env.items()]
-    return [*commands, *variables] if commands else []
+    return [*commands, *variable_texts(state)] if commands else []
+
+
+def variable_texts(state: State) -> list[str]:
+    return [f"env {name} = {value_text(value)}" for name, value in state.env.items()]
+
+
+def reaches_servers(state: State) -> bool:
+    """Tell whether `state` may allow a tool of a gateway server, which is then started with its variables."""
+    return any(rule.tool.lower().startswith("mcp") or "*" in rule.tool for rule in (*state.allow, *state.ask))
 
 
 def workflow_texts(flow: Workflow) -> list[str]:
@@ -23,6 +31,9 @@ def workflow_texts(flow: Workflow) -> list[str]:
         for state in flow.states.values()
         for lines in state.events.values()
         for text in evidence_texts(state, evidence_for(flow, lines).values())
+    ]
+    texts += [
+        text for state in filter(reaches_servers, flow.states.values()) for text in variable_texts(state)
     ]
     return list(
         dict.fromkeys([*texts, *(text for each in flow.callees.values() for text in workflow_texts(each))])

@@ -1,9 +1,10 @@
 """What goes into the run service and what comes out of it."""
 
 from collections.abc import Callable, Collection
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
 from swc_runtime.engine.automaton import State
+from swc_runtime.engine.records import NamedTuple
 
 Record: TypeAlias = dict[str, Any]
 """A JSON object."""
@@ -27,10 +28,14 @@ class Caller(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """`allow` only means that swc has no objection. `reason` is for the agent, or on `ask` the person."""
+    """`allow` only means that swc has no objection. `reason` is for the agent, or on `ask` the person.
+
+    `approval` is the id of the question, if a call is refused only until a person answers it.
+    """
 
     answer: Literal["allow", "ask", "deny"]
     reason: str = ""
+    approval: str | None = None
 
 
 class RunError(Exception):

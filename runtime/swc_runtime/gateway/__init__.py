@@ -1,0 +1,1 @@
+"""The MCP gateway: swc's own tools, and other servers' as the current state allows."""

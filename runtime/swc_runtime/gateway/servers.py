@@ -1,0 +1,143 @@
+"""The settings of the servers behind the gateway, and how each is launched in a state."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Mapping
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from swc_runtime.engine.automaton import State
+from swc_runtime.engine.permissions import is_hidden
+from swc_runtime.project import ProjectError
+from swc_runtime.runs.processes import environment
+
+SILENCE_SECONDS = 50
+"""Most clients give up on a call after 60 seconds, and the error must reach them first."""
+
+_NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9.-]|_(?!_|$))*")
+_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
+_GATEWAYS = ("swc", "statewright")
+_OWN_VARIABLES = ("SWC_TOKEN", "SWC_STORE")
+_FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    **dict.fromkeys(("command", "url", "cwd"), ("text", lambda value: isinstance(value, str))),
+    "args": ("a list of texts", lambda value: isinstance(value, list) and all(map(_is_scalar, value))),
+    **dict.fromkeys(
+        ("env", "headers"),
+        (
+            "an object of texts",
+            lambda value: isinstance(value, dict) and all(map(_is_scalar, value.values())),
+        ),
+    ),
+    "timeout": ("a positive number", lambda value: isinstance(value, int | float) and value > 0),
+}
+
+
+class ServerFailure(Exception):
+    """A server behind the gateway cannot be used. The message names it."""
+
+    def __init__(self, server: str, problem: str) -> None:
+        super().__init__(f"The MCP server `{server}` {problem}")
+
+
+class Launch(NamedTuple):
+    """All that a server is given. States that would give it different things never share a process.
+
+    It has either `argv` and `variables`, or a `url` and `headers`. `seconds` is how long it may be silent,
+    and `abilities` names the client capabilities that it may use.
+    """
+
+    name: str
+    seconds: float
+    cwd: str
+    argv: tuple[str, ...] = ()
+    variables: tuple[tuple[str, str], ...] = ()
+    url: str = ""
+    headers: tuple[tuple[str, str], ...] = ()
+    abilities: tuple[str, ...] = ()
+
+    def served_folder(self) -> str | None:
+        """Return the first of the folders that end the command, as a filesystem server is given them."""
+        paths = (os.path.join(self.cwd, os.path.expanduser(word)) for word in reversed(self.argv[1:]))
+        folders = list(takewhile(os.path.isdir, paths))
+        return os.path.abspath(folders[-1]) if folders else None
+
+
+def read_servers(path: str) -> dict[str, Mapping[str, Any]]:
+    """Read the `mcpServers` of a JSON file."""
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            document = json.load(file)
+    except (OSError, ValueError, RecursionError) as error:
+        raise ProjectError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from error
+    servers = document.get("mcpServers") if isinstance(document, dict) else None
+    if not isinstance(servers, dict):
+        raise ProjectError(f'{path} must hold an object such as {{"mcpServers": {{"NAME": {{...}}}}}}.')
+    return usable_servers(servers, path)
+
+
+def usable_servers(servers: Mapping[str, Any], origin: str) -> dict[str, Mapping[str, Any]]:
+    """Check each entry. Leave out those that are switched off, and the gateway, which a host's file lists."""
+    usable: dict[str, Mapping[str, Any]] = {}
+    for name, entry in servers.items():
+        is_off = isinstance(entry, dict) and (entry.get("disabled") is True or entry.get("enabled") is False)
+        if is_off or name.lower() in _GATEWAYS:
+            continue
+        if problem := _problem(name, entry):
+            raise ProjectError(f"{origin}: the server `{name}` {problem}.")
+        if name.lower() in map(str.lower, usable):
+            raise ProjectError(f"{origin}: two servers are named `{name}`, for rules ignore case.")
+        usable[name] = entry
+    return usable
+
+
+def launch_of(name: str, entry: Mapping[str, Any], state: State, workdir: str) -> Launch:
+    """Fill in `${VARIABLES}`. An `env` entry or a header that is hidden, or needs what is, is left out."""
+    known = {key: value for key, value in environment(state).items() if key not in _OWN_VARIABLES}
+
+    def value_of(match: re.Match[str]) -> str:
+        value = known.get(match[1]) or match[2]
+        if value is None and match[1] not in known:
+            why = "this state hides" if is_hidden(state, match[1]) else "is not set"
+            raise ServerFailure(name, f"needs the variable {match[1]}, which {why}.")
+        return value or ""
+
+    def filled(text: object) -> str:
+        return _VARIABLE.sub(value_of, text if isinstance(text, str) else json.dumps(text))
+
+    def visible(table: Mapping[str, object]) -> dict[str, str]:
+        return {
+            key: filled(text)
+            for key, text in table.items()
+            if not any(is_hidden(state, each) for each in (key, *dict(_VARIABLE.findall(str(text)))))
+        }
+
+    timeout = entry.get("timeout", SILENCE_SECONDS)
+    # Some hosts write this in seconds and others in milliseconds.
+    seconds = timeout / 1000 if timeout >= 1000 else timeout
+    cwd = os.path.normpath(os.path.join(workdir, os.path.expanduser(filled(entry.get("cwd", "")))))
+    if "url" in entry:
+        headers = tuple(visible(entry.get("headers", {})).items())
+        return Launch(name, seconds, cwd, url=filled(entry["url"]), headers=headers)
+    argv = (os.path.expanduser(filled(entry["command"])), *map(filled, entry.get("args", ())))
+    variables = known | visible(entry.get("env", {})) | dict(state.env)
+    return Launch(name, seconds, cwd, argv, tuple(sorted(variables.items())))
+
+
+def _problem(name: str, entry: object) -> str | None:
+    if not _NAME.fullmatch(name):
+        return "needs a name of letters, digits, `-`, `.` and single `_` between them"
+    if not isinstance(entry, dict) or ("command" in entry) == ("url" in entry):
+        return "needs either a `command` or a `url`"
+    if entry.get("type") == "sse":
+        return "uses the old SSE transport. Give the address of its streamable HTTP endpoint"
+    wrong = (
+        f"needs {kind} as its `{key}`"
+        for key, (kind, fits) in _FIELDS.items()
+        if key in entry and not fits(entry[key])
+    )
+    return next(wrong, None)
+
+
+def _is_scalar(value: object) -> bool:
+    return isinstance(value, str | int | float)
