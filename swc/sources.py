@@ -13,7 +13,7 @@ from swc.syntax.limits import MAX_CHARACTERS
 from swc_runtime.engine.automaton import EMPTY
 from swc_runtime.project import WORKFLOW_SUFFIXES, Project, ProjectError, find_project
 
-_STANDARD = import_module("swc_stdlib").__path__[0]
+STANDARD = import_module("swc_stdlib").__path__[0]
 _NOT_SEARCHED = {"node_modules", "__pycache__", "site-packages", "venv"}
 _HEADER = re.compile(r"^[ \t]*workflow[ \t]+(?:`([^`\n]*)`|([\w-]+))", re.MULTILINE)
 
@@ -53,12 +53,12 @@ class Sources:
             raise Unreadable(f"cannot read {file}: no file can have that name") from error
 
     def standard_libraries(self) -> Sequence[str]:
-        return sorted(f"std.{name[:-3]}" for name in os.listdir(_STANDARD) if name.endswith(".sw"))
+        return sorted(f"std.{name[:-3]}" for name in os.listdir(STANDARD) if name.endswith(".sw"))
 
     def standard(self, name: str) -> Source:
         if name not in (known := self.standard_libraries()):
             raise Unreadable(f"no library is named `{name}`; there are {', '.join(known)}")
-        return self._read_again(os.path.join(_STANDARD, f"{name.removeprefix('std.')}.sw"))
+        return self._read_again(os.path.join(STANDARD, f"{name.removeprefix('std.')}.sw"))
 
     def library(self, path: str, origin: str) -> Source:
         # Diagnostics quote what they read, and an agent may write a workflow: `use ".env"` must show nothing.

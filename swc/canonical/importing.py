@@ -4,8 +4,9 @@ Nothing here changes what is built, down to the order of lists. So only a common
 tools is hoisted, and only a common end of the events, since that is where inherited ones go.
 """
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any, TypeVar
 
@@ -33,6 +34,17 @@ _ORDER = (
     tree.Prove,
     tree.Scenario,
 )
+
+
+def callee_texts(file: tree.File) -> Iterator[tuple[str, str]]:
+    """Yield the name and the `.sw` text of each workflow that `file` carries, however deep."""
+    for name, callee in file.callees.items():
+        yield name, source_text(callee)
+        yield from callee_texts(callee)
+
+
+def file_name(workflow: str) -> str:
+    return re.sub(r"[/\\\x00-\x1f]", "_", workflow) + ".sw"
 
 
 def source_text(file: tree.File) -> str:

@@ -1,19 +1,16 @@
 """`swc import`."""
 
 import os
-import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from swc.canonical.importing import source_text
+from swc.canonical.importing import callee_texts, file_name, source_text
 from swc.canonical.reader import read_json
 from swc.cli.compiling import collector_paused, fail, read_or_exit, show
 from swc.resolve.linker import is_json
-from swc.syntax import tree
 from swc.syntax.parser import parse
 from swc.syntax.printer import name_text
 from swc_runtime.saving import save
@@ -39,7 +36,7 @@ def import_(
         show(problems, {source.file: source.text})
         if any(each.severity == "error" for each in problems):
             raise typer.Exit(1)
-        text, callees = source_text(read), list(dict.fromkeys(_callees(read)))
+        text, callees = source_text(read), list(dict.fromkeys(callee_texts(read)))
         if unspellable := parse(text, file)[1]:
             fail(f"{file} cannot be written as .sw: {unspellable[0].message}", 1)
     if output is not None and output != "-":
@@ -53,18 +50,10 @@ def import_(
     sys.stdout.buffer.write(text.encode())
 
 
-def _callees(file: tree.File) -> Iterator[tuple[str, str]]:
-    for name, callee in file.callees.items():
-        yield name, source_text(callee)
-        yield from _callees(callee)
-
-
 def _save_all(output: str, text: str, callees: list[tuple[str, str]]) -> None:
     """Write every file, or none if that would replace one that holds something else."""
     files = [(output, text)]
-    for name, callee in callees:
-        stem = re.sub(r"[/\\\x00-\x1f]", "_", name)
-        files.append((os.path.join(os.path.dirname(output), f"{stem}.sw"), callee))
+    files += [(os.path.join(os.path.dirname(output), file_name(name)), callee) for name, callee in callees]
     try:
         planned: dict[str, bytes] = {}
         for path, content in files:

@@ -43,6 +43,8 @@ class Edge(NamedTuple):
     indirect: bool = False
     dead: bool = False
     traced: bool = False
+    span: Span | None = None
+    """Where its `on` or `otherwise` line is written."""
 
 
 class Picture(NamedTuple):
@@ -115,7 +117,7 @@ class _Sketch:
         )
         label = (*_numbered(steps), *_label(event, index, line))
         edge = Edge(self.keys[state.name], "", label, line.ask is not None, event is None, dead, bool(steps))
-        self.edges.append(edge._replace(target=self._target(line.target, edge)))
+        self.edges.append(edge._replace(target=self._target(line.target, edge), span=written.whole))
 
     def _target(self, target: Target, taken: Edge) -> str:
         if isinstance(target, str):

@@ -9,8 +9,8 @@ from swc.syntax.literals import is_bare, quote, quote_name, read_string
 from swc.syntax.wrapping import Bracketed, Commas, Phrase, Prose, Rows
 from swc_runtime.engine.values import Json
 
-_TARGET_WORDS = ("return", "call", "fork")
-_PROOF_WORDS = ("never", "always", "terminates", "success", "approval")
+TARGET_WORDS = ("return", "call", "fork")
+PROOF_WORDS = ("never", "always", "terminates", "success", "approval")
 
 
 def name_text(text: str, reserved: Collection[str] = ()) -> str:
@@ -121,7 +121,7 @@ def _on(node: tree.On) -> Phrase:
 
 def _target(node: tree.Target) -> Phrase:
     if isinstance(node, tree.Name):
-        return name_text(node.text, _TARGET_WORDS)
+        return name_text(node.text, TARGET_WORDS)
     if isinstance(node, tree.Return):
         return "return"
     onward = f" then {_name(node.then)}" + (f" else {_name(node.otherwise)}" if node.otherwise else "")
@@ -170,7 +170,7 @@ def proof(node: tree.Prove) -> Phrase:
 
 def _subject(node: tree.Subject | None) -> Phrase:
     if isinstance(node, tree.Tool):
-        return _tool(node, _PROOF_WORDS)
+        return _tool(node, PROOF_WORDS)
     return node.kind if node else ""
 
 

@@ -1,0 +1,1 @@
+"""Small edits of `.sw` text. Each changes the statements that it must, and keeps comments and layout."""

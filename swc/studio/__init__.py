@@ -1,0 +1,1 @@
+"""The studio: a local web page to edit workflows, follow runs and answer approvals."""

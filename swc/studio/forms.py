@@ -1,0 +1,130 @@
+"""What the page's forms show of a file, and the edits that they can ask for."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic import validate_call
+
+from swc.compiler import Compilation
+from swc.diagnostics import Span
+from swc.editing import rules, states
+from swc.editing.draft import CannotEdit, Splice, spliced
+from swc.studio.positions import forget_positions, move_state
+from swc.syntax import phrases, tree
+from swc.syntax.printer import condition_text
+from swc.syntax.wrapping import flat
+from swc_runtime.engine.automaton import State
+from swc_runtime.engine.tools import BUILT_IN
+from swc_runtime.runs.types import Record
+
+
+def delete_state(text: str, state: str) -> str:
+    return states.delete_state(forget_positions(text, state), state)
+
+
+def apply_fix(text: str, span: Span, replacement: str) -> str:
+    return spliced(text, [Splice(span, replacement)])
+
+
+_EDITS: tuple[Callable[..., str], ...] = (
+    *(states.add_state, states.rename_state, delete_state, states.start_in, move_state, forget_positions),
+    *(rules.add_tool, rules.remove_tool, rules.set_limit, rules.set_rule),
+    *(rules.add_transition, rules.change_transition, rules.remove_transition),
+    *(rules.add_evidence, rules.declare, apply_fix),
+)
+_BY_NAME = {edit.__name__: validate_call(edit) for edit in _EDITS}
+
+
+def edited(text: str, edit: str, arguments: Mapping[str, Any]) -> str:
+    """Make the edit that has this name. Raises `CannotEdit`, or pydantic's error for wrong arguments."""
+    if edit not in _BY_NAME:
+        raise CannotEdit(f"there is no edit named `{edit}`")
+    return _BY_NAME[edit](text, **arguments)
+
+
+def forms(compiled: Compilation) -> Record:
+    """Describe each block as it is written. `inherited` is what a state has from elsewhere."""
+    file = compiled.trees.get(compiled.file, tree.File(()))
+    everything = [node for each in compiled.trees.values() for node in each.statements]
+    flow = compiled.program.workflow if compiled.program else None
+    return {
+        "start": flow and flow.start,
+        "shared": _block(file.statements),
+        "states": [
+            {
+                "name": node.name.text,
+                "kind": node.kind,
+                "lines": [node.span.line, node.span.end_line],
+                "inherited": _inherited(compiled, flow.states[node.name.text]) if flow else [],
+                **_block(node.rules),
+            }
+            for node in file.statements
+            if isinstance(node, tree.State)
+        ],
+        "declarations": [
+            {"source": flat(phrases.phrase(node)), "is_proof": isinstance(node, tree.Prove)}
+            for node in rules.declarations(file)
+        ],
+        "tools": BUILT_IN,
+        "tool_sets": sorted({node.name.text for node in everything if isinstance(node, tree.ToolSet)}),
+        "conditions": sorted(
+            {node.name.text for node in everything if isinstance(node, tree.Guard | tree.Evidence)}
+        ),
+    }
+
+
+def _block(written: tuple[tree.Statement, ...]) -> Record:
+    block: Record = {
+        "tools": [],
+        "limits": {},
+        "transitions": [],
+        "model": "",
+        "thinking": "",
+        "otherwise": "",
+    }
+    for node in written:
+        match node:
+            case tree.Permission(kind):
+                block["tools"] += [
+                    {"kind": kind, "tool": tool, "scope": scope} for tool, scope in rules.entries(node)
+                ]
+            case tree.Limit(amounts):
+                block["limits"] |= {amount.unit: str(amount.number) for amount in amounts}
+            case tree.Routing(kind, value):
+                block[kind] = value.text
+            case tree.Otherwise(target):
+                block["otherwise"] = target.text
+            case tree.On():
+                block["transitions"].append(_transition(node))
+    block["instructions"] = "\n".join(node.text for node in written if isinstance(node, tree.Instructions))
+    block["hide"] = ", ".join(
+        name.text for node in written if isinstance(node, tree.Hide) for name in node.names
+    )
+    return block
+
+
+def _transition(node: tree.On) -> Record:
+    """`target` is None for a call, a fork or `return`, which `route` spells."""
+    bare = tree.On(tree.Name("IT"), node.target)
+    route = flat(phrases.phrase(bare))
+    return {
+        "line": node.span.line,
+        "event": node.event.text,
+        "target": node.target.text if isinstance(node.target, tree.Name) else None,
+        "route": route.removeprefix("on IT -> "),
+        "condition": condition_text(node.condition) if node.condition else "",
+        "ask": node.ask and (node.ask.question.text if node.ask.question else ""),
+        "sets": flat(phrases.phrase(bare._replace(sets=node.sets)))[len(route) :].removeprefix(" set "),
+    }
+
+
+def _inherited(compiled: Compilation, state: State) -> list[Record]:
+    assert compiled.program is not None
+    spans = compiled.program.spans.states[state.name]
+    return [
+        {"kind": kind, "tool": rule.tool, "scope": scope}
+        for kind, written in spans.rules.items()
+        for rule, span in written
+        if span in spans.inherited
+        for scope in rule.scopes or (None,)
+    ]
