@@ -3,7 +3,9 @@
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
+
+from swc_runtime.engine.records import NamedTuple
 
 WORKFLOW_SUFFIXES = (".sw", ".json")
 _KEYS = ("default", "policy", "servers")

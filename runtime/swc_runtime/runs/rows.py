@@ -1,6 +1,6 @@
 """The store's smaller rows. Their fields are the columns of their tables, in order."""
 
-from typing import NamedTuple
+from swc_runtime.engine.records import NamedTuple
 
 
 class Admitted(NamedTuple):

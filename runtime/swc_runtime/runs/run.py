@@ -1,10 +1,11 @@
 """One run in memory: where it stands, what it has used and waits for, and what it has yet to log."""
 
 import time
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from swc_runtime.engine.automaton import State, Workflow
 from swc_runtime.engine.decision import reading_only
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.situation import Situation, Worker, situation_from_json
 from swc_runtime.engine.step import Moved, find_worker
 from swc_runtime.engine.usage import Usage

@@ -6,10 +6,11 @@ A snapshot is the commit, and a mark for each file that differs from it. Without
 import os
 import stat
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from swc_runtime.effects.lines import changed_lines
 from swc_runtime.engine.decision import Found, is_cache
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.project import git_root, state_folder
 from swc_runtime.runs.digests import digest, file_stamp
 from swc_runtime.runs.types import RunError
