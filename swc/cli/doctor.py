@@ -24,7 +24,7 @@ def doctor(
 ) -> None:
     """Check that each host will load its gate, and that the gate refuses a forbidden call.
 
-    Exits with 1, and says what to do, if anything is wrong. It changes no file and no run.
+    Exits with 1, and says what to do, if anything is wrong. It changes no setting and no run.
     """
     draft = Draft(find_project().root)
     names = known_hosts(hosts or ()) or _likely(draft)

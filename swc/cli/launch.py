@@ -58,7 +58,7 @@ def launch(
         try:
             status = _drive(runs, name, workflow, flow, task, options or [], place.path if place else None)
         except (HostError, NoRoute) as error:
-            fail(str(error), 1)
+            raise RunError(str(error)) from error
         finally:
             if place:
                 say(place.farewell())
@@ -73,12 +73,8 @@ def _drive(
         noted = os.path.join(scratch, "routes")
         env = {**os.environ, DRIVER: noted}
         env.pop("CLAUDE_PROJECT_DIR", None)
-        opened: ClaudeConversation | CodexConversation
-        if name == "codex":
-            opened = CodexConversation(folder, env, options, terminal)
-        else:
-            opened = ClaudeConversation(flow, folder, env, options, terminal)
-        with opened as host:
+        converse = CodexConversation if name == "codex" else ClaudeConversation
+        with converse(flow, folder, env, options, terminal) as host:
             run = runs.start(workflow, session=host.session, workdir=workdir)
             try:
                 standing = Driver(runs, run, host, terminal, noted).drive(task)

@@ -74,6 +74,15 @@ def test_a_switch_that_turns_the_gate_off_is_found(project, installed, host, nam
     assert problem in problems(setup.findings())
 
 
+def test_claude_codes_plugin_counts_as_its_gate(project):
+    project.write(Path.home() / ".claude/settings.json", '{"enabledPlugins": {"swc@swc": true}}')
+    setup = SETUPS["claude-code"](Draft(str(project.root)))
+    assert (setup.command(), setup.outdated()) == ("swc hook claude-code", [])
+
+    project.write(".claude/settings.json", '{"enabledPlugins": {"swc@swc": false}}')
+    assert setup.command() is None
+
+
 def test_a_changed_plugin_an_old_host_and_a_missing_swc_are_all_found(project, installed, only_swc):
     setup = installed("opencode")
     project.write(setup.plugin, (project.root / setup.plugin).read_text() + "}")

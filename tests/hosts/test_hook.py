@@ -155,6 +155,20 @@ def test_a_damaged_store_refuses_calls_and_still_lets_the_person_prompt(project)
     assert list(prompted) == ["systemMessage"]
 
 
+def test_a_malformed_stop_does_not_keep_the_agent_going(project):
+    assert list(project.hook("claude-code", {"hook_event_name": "Stop"})) == ["systemMessage"]
+
+
+def test_the_plugins_hook_and_the_projects_count_a_call_once(project, monkeypatch):
+    project.start("allow Read\nlimit 1 call")
+    read = project.before("Read", {"file_path": "calc.py"}, tool_use_id="1")
+
+    assert project.hook("claude-code", read) is None
+    monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", "plugin")
+    assert project.hook("claude-code", read) is None
+    assert decision(project.hook("claude-code", read | {"tool_use_id": "2"})) == "deny"
+
+
 def test_an_unknown_host_blocks(swc):
     done = swc("hook", "claud", input="{}")
 
@@ -227,6 +241,7 @@ def test_only_a_persons_prompt_lifts_the_lock_after_a_final(project, swc):
     write = project.before("Write", {"file_path": "new.py", "content": ""})
 
     project.hook("claude-code", project.event("UserPromptSubmit", prompt="<task-notification>\n..."))
+    project.hook("claude-code", project.event("UserPromptSubmit", prompt="wake up", source="loop_wakeup"))
     assert decision(project.hook("claude-code", write)) == "deny"
     project.hook("claude-code", project.event("UserPromptSubmit", prompt="thanks"))
     assert project.hook("claude-code", write) is None

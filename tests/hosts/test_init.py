@@ -91,7 +91,7 @@ def test_settings_lose_nothing_and_come_back_as_they_were(project, mark, newline
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"a": 1,\n// no\n}', "line 2"),
+        ('{"a": 1\n// no\n}', "line 2 has a comment"),
         ("[]", "must hold a JSON object"),
         ('{"hooks": []}', "`hooks` must be a table"),
         ('{"hooks": {"Stop": {}}}', "`Stop` must be a list"),
@@ -104,6 +104,26 @@ def test_bad_settings_are_named(project, text, cause):
 
     with pytest.raises(SettingsError, match=f"settings.json.*{cause}"):
         change(project.root, "install")
+
+
+def test_a_mark_that_would_make_codex_ignore_its_hooks_is_dropped(project):
+    change(project.root, "install", ["codex"])
+    path = project.root / ".codex/hooks.json"
+    clean = path.read_bytes()
+    path.write_bytes(b"\xef\xbb\xbf" + clean)
+
+    change(project.root, "install", ["codex"])
+
+    assert path.read_bytes() == clean
+
+
+def test_the_users_server_is_kept_but_outwaits_evidence(project):
+    project.write(".codex/config.toml", '[mcp_servers.swc]\ncommand = "/opt/swc"\ntool_timeout_sec = 60\n')
+
+    change(project.root, "install", ["codex"])
+
+    server = tomllib.loads((project.root / ".codex/config.toml").read_text())["mcp_servers"]["swc"]
+    assert (server["command"], server["tool_timeout_sec"]) == ("/opt/swc", hook_files.TOOL_SECONDS)
 
 
 def test_one_bad_file_stops_every_change(project, swc):
@@ -184,6 +204,7 @@ def test_with_no_host_named_those_in_use_are_set_up(project, swc, only_swc):
         ({"Cargo.toml": ""}, "cargo test"),
         ({"tests/test_a.py": "", "uv.lock": ""}, "uv run pytest -q"),
         ({"pyproject.toml": ""}, "pytest -q"),
+        ({"calc.py": "", "tests/test_calc.py": ""}, "pytest -q -o pythonpath=."),
         ({"Makefile": "all:\ntest: all\n"}, "make test"),
         ({"Makefile": "test := 1\n"}, None),
     ],
@@ -207,10 +228,11 @@ def test_workflows_are_the_users_once_written(project):
     project.write(".swc/workflows/bugfix.sw", "mine")
 
     again = Draft(str(project.root))
-    scaffold(again, 'tox -e "py\\1"')
+    scaffold(again, 'cd a && CI=1 tox -e "py\\1"')
 
     assert list(again.changes) == [PROJECT_FILE]
-    assert 'evidence tests_pass = "tox -e \\"py\\\\1\\""' in again.changes[PROJECT_FILE]
+    assert 'tools Tests = Bash("tox -e ' in again.changes[PROJECT_FILE]
+    assert 'evidence tests_pass = "cd a && CI=1 tox -e \\"py\\\\1\\""' in again.changes[PROJECT_FILE]
 
 
 def test_the_plugin_holds_the_gate_that_init_writes():

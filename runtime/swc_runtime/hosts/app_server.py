@@ -8,10 +8,8 @@ from swc_runtime.hosts.channel import Channel, HostError
 
 
 class AppServer(Channel):
-    def __init__(
-        self, options: Sequence[str], cwd: str, env: Mapping[str, str] | None, *, quiet: bool = False
-    ) -> None:
-        super().__init__(["codex", "app-server", *options], cwd, env, quiet=quiet)
+    def __init__(self, options: Sequence[str], cwd: str, env: Mapping[str, str] | None) -> None:
+        super().__init__(["codex", "app-server", *options], cwd, env)
         self.cwd = cwd
         self._ids = count(1)
 

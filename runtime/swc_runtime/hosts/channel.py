@@ -3,6 +3,7 @@
 import contextlib
 import json
 import queue
+import re
 import shutil
 import subprocess
 import threading
@@ -28,9 +29,7 @@ def program_path(name: str) -> str:
 class Channel:
     """Leaving the `with` block ends the process."""
 
-    def __init__(
-        self, argv: Sequence[str], cwd: str, env: Mapping[str, str] | None, *, quiet: bool = False
-    ) -> None:
+    def __init__(self, argv: Sequence[str], cwd: str, env: Mapping[str, str] | None) -> None:
         self.program = argv[0]
         self._process = subprocess.Popen(
             [program_path(self.program), *argv[1:]],
@@ -38,10 +37,15 @@ class Channel:
             env=env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL if quiet else None,
+            stderr=subprocess.PIPE,
         )
         self._passed_over: deque[Payload] = deque()
         self._messages: queue.SimpleQueue[Payload | None] = queue.SimpleQueue()
+        self._complaints: deque[bytes] = deque(maxlen=5)
+        self._overhearing = threading.Thread(
+            target=self._complaints.extend, args=[self._process.stderr], daemon=True
+        )
+        self._overhearing.start()
         threading.Thread(target=self._listen, daemon=True).start()
 
     def __enter__(self) -> Self:
@@ -56,6 +60,10 @@ class Channel:
                 self._process.wait(5)
                 return
             harder()
+
+    def halt(self) -> None:
+        """End the host in the middle of its work."""
+        self._process.terminate()
 
     def send(self, **message: Any) -> None:
         assert self._process.stdin
@@ -83,7 +91,9 @@ class Channel:
             return None
         if message is None:
             self._messages.put(None)
-            raise HostError(f"`{self.program}` ended with status {self._process.wait()}.")
+            self._overhearing.join(1)
+            cause = re.sub(r"\x1b\[[\d;]*m", "", b"".join(self._complaints.copy()).decode(errors="replace"))
+            raise HostError(f"`{self.program}` ended with status {self._process.wait()}. {cause}".strip())
         return message
 
     def _listen(self) -> None:

@@ -58,6 +58,7 @@ def read(payload: Payload, host: str) -> Notice | None:
         )
     prompt = optional(payload, "prompt") or ""
     by_machine = in_subagent or prompt.lstrip().startswith(_MACHINE_PROMPTS)
+    by_machine |= payload.get("source", "user") not in ("user", "sdk")
     if kind == "end" and payload.get("reason") == "clear":
         kind = "cleared"
     return Notice(kind, caller, cwd, prompt=None if by_machine else prompt, model=model)
@@ -71,6 +72,8 @@ def write(payload: Payload, reply: Reply) -> Payload | None:
         decision = {"permissionDecision": reply.objection, "permissionDecisionReason": reply.text}
         # Codex ignores a refusal that comes with any other key.
         return {"hookSpecificOutput": {"hookEventName": event, **decision}} if reply.objection else None
+    if reply.objection:
+        return {"systemMessage": reply.text}
     if reply.ends_turn:
         answer |= {"continue": False, "stopReason": "swc is changing the model."}
     if event == "Stop" and reply.text:

@@ -30,7 +30,9 @@ def read(payload: Payload, host: str) -> Notice | None:
     """Translate an event, or return None for one that swc has no use for."""
     event = _event(payload)
     kind = KINDS.get(event)
-    if kind is None or (kind == "stop" and payload.get("status", "completed") != "completed"):
+    # A reminder comes back as a prompt, which would earn the next stop another.
+    is_let_go = payload.get("status", "completed") != "completed" or payload.get("loop_count")
+    if kind is None or (kind == "stop" and is_let_go):
         return None
     caller = Caller(required(payload, "conversation_id"), optional(payload, "parent_conversation_id"))
     root = next(iter(payload.get("workspace_roots") or ()), None) or optional(payload, "cwd") or os.getcwd()

@@ -62,11 +62,11 @@ def _adapter(host: str) -> Any:
 
 def _project_folder(notice: Notice) -> str:
     """Prefer where the session began, since the agent chooses the folder of each call."""
-    folders = [os.environ.get("CLAUDE_PROJECT_DIR") or ".", notice.cwd]
-    for folder in filter(os.path.isdir, folders):
+    began = os.environ.get("CLAUDE_PROJECT_DIR")
+    for folder in filter(os.path.isdir, (began or ".", notice.cwd)):
         if os.path.isdir(os.path.join(find_project(folder).root, ".swc")):
             return folder
-    return os.environ.get("CLAUDE_PROJECT_DIR") or notice.cwd
+    return began if began and notice.cwd.startswith(began + os.sep) else notice.cwd
 
 
 def _respond(runs: Runs, notice: Notice) -> Reply:

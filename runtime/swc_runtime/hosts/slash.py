@@ -37,5 +37,11 @@ def _start(runs: Runs, caller: Caller, name: str) -> str:
         done += f" It first wrote the ready workflows to .swc/, with `{tests.command}` as the test command."
     if (held := runs.find(caller)) and held.is_final:
         runs.stop(caller, reason="a person prompted")
-    runs.start(name, session=caller.session, by_person=False)
+    try:
+        runs.start(name, session=caller.session, by_person=False)
+    except RunError:
+        # The plugin's hook and the project's may both be acting on this prompt.
+        held = runs.find(caller)
+        if held is None or held.flow.name != name or held.transitions:
+            raise
     return done

@@ -1,6 +1,7 @@
 """The model named in each request follows the state, within one conversation."""
 
 import json
+import threading
 from pathlib import Path
 
 import pytest
@@ -96,3 +97,23 @@ def test_launch_drives_codex_and_waits_for_a_person(host, model):
     assert FIX in host.read("calc.py")
     assert not (host.project / "early").exists()
     assert host.swc("log", "--json").count('"guard_blocked"') == 1
+
+
+def test_launch_halts_the_host_once_the_run_no_longer_holds_it(tmp_path, model):
+    host = ClaudeCode(tmp_path, model)
+    host.swc("init", "claude-code")
+    halted = threading.Event()
+
+    def pause_then_write():
+        host.swc("pause")
+        halted.wait(30)
+        return host.shell("touch ungated")
+
+    task = model.play("fix", host.shell("ls"), pause_then_write)
+    printed = host.swc("launch", "claude-code", "bugfix", "--task", task, status=1)
+    halted.set()
+
+    assert "claude --resume" in printed
+    assert not (host.project / "ungated").exists()
+    # The project's own hooks and those that `swc launch` passes count a call once.
+    assert json.loads(host.swc("status", "--json"))["limits_left"]["calls"] == 11

@@ -105,6 +105,7 @@ export default function (pi) {
 
   pi.on("session_shutdown", async ({ reason }, ctx) => {
     if (!parentId && (reason === "new" || reason === "fork")) await forward("session_shutdown", {}, ctx)
+    hide([])
     ask?.close()
   })
 }

@@ -10,7 +10,7 @@ from swc_runtime.engine.permissions import offers
 from swc_runtime.engine.tools import BUILT_IN
 from swc_runtime.hosts.channel import Channel, HostError
 from swc_runtime.hosts.claude_code import KINDS
-from swc_runtime.hosts.launch.driver import Person
+from swc_runtime.hosts.launch.driver import Person, working_states
 from swc_runtime.hosts.routing import Route
 from swc_runtime.hosts.setup.claude_code import SERVER
 from swc_runtime.hosts.setup.hook_files import grouped
@@ -80,11 +80,11 @@ class ClaudeConversation(Channel):
 
 def _granted(flow: Workflow) -> set[str]:
     """Name the tools to exempt from prompts that nobody could answer. The user's own rules still hold."""
-    states = flow.states.values()
+    states = working_states(flow)
     named = {rule.tool for state in states for rule in (*state.allow, *state.ask) if rule.tool != "*"}
     built_in = {tool for tool in BUILT_IN if any(offers(state, tool) for state in states)}
     plain = {tool for tool in named if tool.replace("*", "_").replace("-", "_").isidentifier()}
-    return plain.union(built_in, *map(_granted, flow.callees.values()))
+    return plain | built_in
 
 
 def _option(options: Sequence[str], name: str) -> str | None:

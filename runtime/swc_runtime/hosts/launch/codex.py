@@ -5,9 +5,11 @@ from typing import Any, Self
 
 import tomlkit
 
+from swc_runtime.engine.automaton import Workflow
+from swc_runtime.engine.permissions import offers
 from swc_runtime.hosts.app_server import AppServer
 from swc_runtime.hosts.channel import HostError
-from swc_runtime.hosts.launch.driver import Person
+from swc_runtime.hosts.launch.driver import Person, working_states
 from swc_runtime.hosts.notices import Payload
 from swc_runtime.hosts.routing import Route
 from swc_runtime.hosts.setup.codex import EVENTS, SERVER
@@ -19,17 +21,22 @@ _APPROVALS = ("item/commandExecution/requestApproval", "item/fileChange/requestA
 class CodexConversation(AppServer):
     """The gate is passed on the command line. It alone gains trust, and only in this process."""
 
-    def __init__(self, cwd: str, env: Mapping[str, str], options: Sequence[str], person: Person) -> None:
+    def __init__(
+        self, flow: Workflow, cwd: str, env: Mapping[str, str], options: Sequence[str], person: Person
+    ) -> None:
         gate = {f"hooks.{event}": groups for event, groups in grouped("codex", EVENTS).items()}
         gate |= {"mcp_servers.swc": SERVER, "features.hooks": True, "features.step_model_switching": True}
-        with AppServer([*options, *_flags(gate)], cwd, env, quiet=True) as first:
+        # Hosted search never reaches a hook, so it is there only if no state refuses it.
+        if not all(offers(state, "WebSearch") for state in working_states(flow)):
+            gate["web_search"] = "disabled"
+        with AppServer([*options, *_flags(gate)], cwd, env) as first:
             listed = filter(is_ours, first.hooks()["hooks"])
         # The project's own copy of the gate is switched off, or every call would be counted twice.
         gate["hooks.state"] = {
             hook["key"]: {"trusted_hash": hook["currentHash"], "enabled": hook["source"] == "sessionFlags"}
             for hook in listed
         }
-        super().__init__([*options, *_flags(gate)], cwd, env, quiet=True)
+        super().__init__([*options, *_flags(gate)], cwd, env)
         self._person = person
         self._turn: str | None = None
         self._first: dict[str, str | None] = {}

@@ -4,6 +4,7 @@ import json
 import time
 from typing import Protocol
 
+from swc_runtime.engine.automaton import State, Workflow
 from swc_runtime.hosts.routing import Route, bare_model, healthy, routes
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Caller, Record
@@ -26,6 +27,9 @@ class Conversation(Protocol):
     def listen(self, seconds: float) -> bool:
         """Deal with what the host says within `seconds`, and tell whether its turn has ended."""
 
+    def halt(self) -> None:
+        """End the host in the middle of its work."""
+
     def resume_command(self) -> str:
         """Return the command with which a person takes the conversation up."""
 
@@ -40,6 +44,12 @@ class Person(Protocol):
 
     def decide(self, caller: Caller, waiting: Record) -> None:
         """Show what the run is waiting for. The answer may be given now, or later and elsewhere."""
+
+
+def working_states(flow: Workflow) -> list[State]:
+    """List the states in which an agent can act, those of called workflows included."""
+    own = [state for state in flow.states.values() if state.kind == "working"]
+    return own + [state for callee in flow.callees.values() for state in working_states(callee)]
 
 
 class Driver:
@@ -61,6 +71,8 @@ class Driver:
             self._host.say(task)
             while not self._host.listen(_POLL_SECONDS) and self._follow():
                 pass
+            if self._runs.latest(self._caller).status != "active":
+                break
             if self._await_answers():
                 task = "A person has answered. Carry on from where the workflow now stands."
             elif self._needs_new_turn:
@@ -83,9 +95,10 @@ class Driver:
         return bool(shown)
 
     def _follow(self) -> bool:
-        """Act on the run's state. Return False once it is stopped, or the host would work on ungated."""
+        """Act on the run's state. Once it is paused or stopped, halt the host, or it works on ungated."""
         run = self._runs.latest(self._caller)
-        if run.status == "stopped":
+        if not run.is_enforced:
+            self._host.halt()
             return False
         worker = run.place()
         wanted = routes(worker)

@@ -51,6 +51,12 @@ class Setup(ABC):
     def command(self) -> str | None:
         """Return the command that the host runs before a tool, or None if the gate is not installed."""
 
+    def outdated(self) -> list[str]:
+        """List the files that `install` would change."""
+        mended = Draft(str(self.draft.root))
+        type(self)(mended).install()
+        return list(mended.changes)
+
     @abstractmethod
     def findings(self) -> Iterator[Finding]:
         """Yield what keeps this host from using a gate that is installed."""

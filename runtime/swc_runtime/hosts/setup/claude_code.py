@@ -7,7 +7,7 @@ from typing import Any
 from swc_runtime.hosts.claude_code import KINDS
 from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.base import Finding, Setup, user_folder
-from swc_runtime.hosts.setup.files import discard, lookup
+from swc_runtime.hosts.setup.files import Table, discard, lookup
 
 SETTINGS, SERVERS = ".claude/settings.json", ".mcp.json"
 SERVER = {"command": "swc", "args": ["serve"], "alwaysLoad": True, "timeout": hook_files.TOOL_SECONDS * 1000}
@@ -38,16 +38,16 @@ class ClaudeCode(Setup):
             discard(settings, "mcpServers", "swc")
 
     def command(self) -> str | None:
-        return hook_files.gate_command(self.draft.settings(SETTINGS))
+        own = hook_files.gate_command(self.draft.settings(SETTINGS))
+        return own or ("swc hook claude-code" if self._deciding("enabledPlugins", "swc@swc") else None)
+
+    def outdated(self) -> list[str]:
+        # The plugin brings its own hooks and server.
+        return super().outdated() if hook_files.gate_command(self.draft.settings(SETTINGS)) else []
 
     def findings(self) -> Iterator[Finding]:
-        user = str(user_folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json")
-        layers = {
-            name: self.draft.settings(name)
-            for name in (*_MANAGED, ".claude/settings.local.json", SETTINGS, user)
-        }
-        deciding = next((name for name, layer in layers.items() if "disableAllHooks" in layer), None)
-        if deciding and layers[deciding]["disableAllHooks"]:
+        layers = self._layers()
+        if deciding := self._deciding("disableAllHooks"):
             yield Finding(f"`disableAllHooks` in {deciding} switches the gate off.", "Delete that key.")
         for name, layer in layers.items():
             if name in _MANAGED and layer.get("allowManagedHooksOnly"):
@@ -68,3 +68,14 @@ class ClaudeCode(Setup):
     def shell_payload(self, session: str, cwd: str, command: str) -> dict[str, Any]:
         call = {"tool_name": "Bash", "tool_input": {"command": command}}
         return {"hook_event_name": "PreToolUse", "session_id": session, "cwd": cwd, **call}
+
+    def _layers(self) -> dict[str, Table]:
+        """Return each file of settings, strongest first."""
+        user = str(user_folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json")
+        names = (*_MANAGED, ".claude/settings.local.json", SETTINGS, user)
+        return {name: self.draft.settings(name) for name in names}
+
+    def _deciding(self, *keys: str) -> str | None:
+        """Name the file that switches a setting on, unless a stronger one switches it off."""
+        values = ((name, lookup(layer, *keys)) for name, layer in self._layers().items())
+        return next((name if value else None for name, value in values if value is not None), None)

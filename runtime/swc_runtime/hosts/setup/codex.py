@@ -41,6 +41,8 @@ class Codex(Setup):
     def install(self) -> None:
         with self.draft.editing(HOOKS) as settings:
             hook_files.add_handlers(settings, Codex.name, EVENTS)
+        # Codex silently ignores a file of hooks that has one.
+        self.draft.drop_mark(HOOKS)
         with self.draft.editing(CONFIG) as settings:
             hook_files.add_server(settings, "mcp_servers", SERVER)
 
@@ -73,7 +75,7 @@ class Codex(Setup):
         """Ask Codex itself, since only it can tell whether a handler has changed since it was trusted."""
         environment = {**os.environ, "CODEX_HOME": str(self.home())} if self.home().is_dir() else None
         try:
-            with AppServer([], str(self.draft.root), environment, quiet=True) as server:
+            with AppServer([], str(self.draft.root), environment) as server:
                 listing = server.hooks()
         except HostError as error:
             yield Finding(f"Codex could not list its hooks: {error}", "Mend that, then run this again.")

@@ -10,7 +10,7 @@ from json import dumps
 from pathlib import Path
 
 from swc_runtime.hosts.setup.base import Finding, Setup
-from swc_runtime.hosts.setup.files import Draft, SettingsError
+from swc_runtime.hosts.setup.files import SettingsError
 
 _SECONDS = 60
 _SESSION = "swc-doctor"
@@ -38,9 +38,7 @@ def examine(setup: Setup, command: str) -> list[Finding]:
 
 
 def _settings(setup: Setup) -> Iterator[Finding]:
-    mended = Draft(str(setup.draft.root))
-    type(setup)(mended).install()
-    for name in mended.changes:
+    for name in setup.outdated():
         yield Finding(f"{name} lacks part of the gate, or has an old one.", f"Run `swc init {setup.name}`.")
 
 

@@ -1,5 +1,6 @@
 """Settings files: read as people save them, changed in memory, and written only when every one is sound."""
 
+import codecs
 import contextlib
 from collections.abc import Iterator, MutableMapping
 from pathlib import Path
@@ -38,6 +39,11 @@ class Draft:
         """Plan to give a file this text, or with None, to delete it."""
         if text != self.read(name):
             self.changes[name] = text
+
+    def drop_mark(self, name: str) -> None:
+        """Plan to write a file again if it begins with a byte-order mark."""
+        if name not in self.changes and (self.root / name).read_bytes().startswith(codecs.BOM_UTF8):
+            self.changes[name] = self.read(name)
 
     def settings(self, name: str, *, comments: bool = False) -> Table:
         """Return the top-level table of a JSON or TOML file. A missing or blank file has an empty one."""

@@ -72,10 +72,12 @@ def gate_command(settings: Table) -> str | None:
 
 
 def add_server(settings: Table, key: str, entry: Mapping[str, Any]) -> None:
-    """Register the gateway as `swc`. What the user has already set for it stays."""
+    """Register the gateway as `swc`. What the user has set for it stays, but for too short a time limit."""
     server = child(child(settings, key, {}), "swc", {})
     for name, value in entry.items():
-        server.setdefault(name, value)
+        found = server.setdefault(name, value)
+        if "timeout" in name and isinstance(found, int | float) and found < value:
+            server[name] = value
 
 
 def _events(settings: Table) -> dict[str, list[Any]]:

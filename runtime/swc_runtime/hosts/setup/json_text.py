@@ -22,8 +22,15 @@ class _Member(NamedTuple):
 
 def parse(text: str, *, comments: bool) -> Any:
     """Return the value of `text`. With `comments`, those and trailing commas are accepted."""
-    plain = _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text)) if comments else text
-    return json.loads(plain, object_pairs_hook=_without_repeats)
+    plain = _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))
+    value = json.loads(plain, object_pairs_hook=_without_repeats)
+    if plain != text and not comments:
+        pairs = enumerate(zip(plain.split("\n"), text.split("\n"), strict=True), 1)
+        line = next(number for number, (blanked, written) in pairs if blanked != written)
+        raise ValueError(
+            f"line {line} has a comment or a trailing comma, for which the host ignores the file"
+        )
+    return value
 
 
 def rewrite(text: str, value: Any) -> str:
@@ -50,7 +57,7 @@ class _Editor:
         if type(old) is not type(new) or not isinstance(old, dict | list):
             return self.text[:start] + self._written(new, self._margin(start)) + self.text[end:]
         members = self._members(start, end)
-        present, wanted = (each if isinstance(each, dict) else dict(enumerate(each)) for each in (old, new))
+        present, wanted = _by_key(old), _by_key(new)
         for index, member in enumerate(members):
             if member.key in wanted and _same(present[member.key], wanted[member.key]):
                 continue
@@ -117,6 +124,10 @@ class _Editor:
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
+
+
+def _by_key(container: dict[str, Any] | list[Any]) -> dict[Any, Any]:
+    return container if isinstance(container, dict) else dict(enumerate(container))
 
 
 def _same(one: Any, other: Any) -> bool:

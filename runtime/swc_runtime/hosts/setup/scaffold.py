@@ -30,7 +30,7 @@ def scaffold(draft: Draft, command: str | None = None) -> Suite:
 
     A project that has settings and workflows keeps them as they are, so a deleted workflow stays deleted.
     """
-    suite = Suite(command, (command,), "--test") if command else find_suite(draft) or _FALLBACK
+    suite = Suite(command, _commands_in(command), "--test") if command else find_suite(draft) or _FALLBACK
     folder = draft.root / ".swc" / "workflows"
     is_set_up = draft.read(".swc/config.toml") is not None and folder.is_dir()
     if draft.read(".swc/config.toml") is None:
@@ -44,6 +44,13 @@ def scaffold(draft: Draft, command: str | None = None) -> Suite:
         text = _declaring(text, "tools Tests", f"Bash({', '.join(map(value_text, suite.entries))})")
         draft.write(PROJECT_FILE, _declaring(text, "evidence tests_pass", value_text(suite.command)))
     return suite
+
+
+def _commands_in(line: str) -> tuple[str, ...]:
+    """Return an entry for each command of a shell line, without the variables that are set for it."""
+    parts = re.findall(r"""(?:'[^']*'|"[^"]*"|>&|[^;&|])+""", line)
+    commands = (re.sub(r"^(?:\w+=\S*\s+)+|\s+\d?>.*", "", part.strip()) for part in parts)
+    return tuple(each for each in commands if each and not each.startswith("cd "))
 
 
 def _declaring(text: str, name: str, value: str) -> str:

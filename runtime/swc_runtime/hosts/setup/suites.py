@@ -83,7 +83,10 @@ def _has_test_script(draft: Draft) -> bool:
 def _pytest(draft: Draft, marker: str) -> Suite:
     runner = _first(draft, *_PYTHON_RUNNERS)
     program = _PYTHON_RUNNERS[runner] if runner else "pytest"
-    return Suite(f"{program} -q", tuple(dict.fromkeys((program, "pytest", "python -m pytest"))), marker)
+    # With nothing to configure it, pytest does not find the modules in the project's root.
+    is_bare = not _first(draft, "pytest.ini", "conftest.py", "test_*.py", "*/__init__.py", *_PYTHON_PROJECTS)
+    command = f"{program} -q -o pythonpath=." if is_bare and not runner else f"{program} -q"
+    return Suite(command, tuple(dict.fromkeys((program, "pytest", "python -m pytest"))), marker)
 
 
 def _plain(command: str, source: str) -> Suite:
