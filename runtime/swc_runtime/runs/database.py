@@ -24,7 +24,8 @@ class Database(Protocol):
     def transaction(self, key: str, *, flush: bool = True) -> AbstractContextManager[None]:
         """Make the statements within it one change, while no other transaction with this `key` runs.
 
-        Once it ends, the change outlives any process. With `flush` it outlives a power cut too.
+        Once it ends, the change outlives any process. With `flush` it outlives a power cut too. One begun
+        within another is a part of it.
         """
 
     def close(self) -> None:
@@ -54,6 +55,9 @@ class Sqlite:
 
     @contextmanager
     def transaction(self, key: str, *, flush: bool = True) -> Iterator[None]:
+        if hasattr(self._thread, "connection") and self._thread.connection.in_transaction:
+            yield
+            return
         self.query(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
         self.query("BEGIN IMMEDIATE")
         try:

@@ -58,4 +58,13 @@ SCHEMA = (
     )""",
     # Each project's compiled policy, with the stamps of the files that it came from.
     "CREATE TABLE policies (project TEXT PRIMARY KEY, body TEXT NOT NULL)",
+    """CREATE TABLE tokens (
+        digest TEXT PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL, created DOUBLE PRECISION NOT NULL,
+        revoked DOUBLE PRECISION
+    )""",
+    # Requests passed to a process that has the run's work tree. `beats` rises while one is worked on.
+    """CREATE TABLE errands (
+        id TEXT PRIMARY KEY, run TEXT NOT NULL, request TEXT NOT NULL, at DOUBLE PRECISION NOT NULL,
+        beats BIGINT NOT NULL, result TEXT
+    )""",
 )

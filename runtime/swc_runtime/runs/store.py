@@ -64,32 +64,32 @@ class Store:
         """List, latest first, the runs of `root`, or of every project, that started before a time."""
         where, values = ("", ()) if root is None else (f"{_OF_PROJECT} AND", (root, root))
         sql = f"SELECT {_LISTED} FROM runs WHERE {where} started < ? ORDER BY started DESC LIMIT ?"
-        rows = self._query(sql, *values, before, limit)
+        rows = self.query(sql, *values, before, limit)
         listed = [dict(zip(_LISTED.split(", "), row, strict=True)) for row in rows]
         return [{**run, "live": bool(run["live"]), "waiting": bool(run["waiting"])} for run in listed]
 
     def add_run(self, run: Run) -> None:
         fixed = (run.id, run.project, run.workdir, run.flow.name)
-        self._insert("runs", (*fixed, "", "", 1, 0, None, run.started, run.started, ""))
+        self.insert("runs", (*fixed, "", "", 1, 0, None, run.started, run.started, ""))
         self.save(run)
 
     def save(self, run: Run) -> None:
         """Write a run, and what it has logged since it was read."""
-        self._query(
+        self.query(
             "UPDATE runs SET state = ?, status = ?, waiting = ?, updated = ?, body = ? WHERE id = ?",
             *(run.state, run.status, int(run.pending is not None), time.time(), _json(run.stored()), run.id),
         )
         # These columns are indexed, and writing them unchanged would still rewrite every index.
-        self._query(
+        self.query(
             "UPDATE runs SET live = ?, session = ?"
             " WHERE id = ? AND (live <> ? OR coalesce(session, '') <> ?)",
             *(int(run.live), run.session, run.id, int(run.live), run.session or ""),
         )
         for seq, at, event, fields, output in run.unsaved:
-            self._insert("log", (run.id, seq, at, event, _json(fields), output))
+            self.insert("log", (run.id, seq, at, event, _json(fields), output))
             if event == "guard_blocked":
                 key = (run.project, run.flow.name, fields["state"], fields["rule"])
-                self._insert(
+                self.insert(
                     "refusals", (*key, 1), "project, workflow, state, rule", "total = refusals.total + 1"
                 )
         run.unsaved.clear()
@@ -97,23 +97,23 @@ class Store:
     def log(self, run_id: str, after: int = 0, limit: int = 1000) -> list[Entry]:
         """Return the entries that follow the one numbered `after`."""
         sql = "SELECT seq, at, event, body, output FROM log WHERE run = ? AND seq > ? ORDER BY seq LIMIT ?"
-        rows = self._query(sql, run_id, after, limit)
+        rows = self.query(sql, run_id, after, limit)
         return [Entry(seq, at, event, _parsed(body), output) for seq, at, event, body, output in rows]
 
     def refusals(self, root: str) -> list[tuple[str, str, str, int]]:
         """List a project's refusals as workflow, state, rule and count, the most frequent first."""
         sql = "SELECT workflow, state, rule, total FROM refusals WHERE project = ? ORDER BY total DESC"
-        return self._query(sql, root)
+        return self.query(sql, root)
 
     def add_definition(self, document: Record) -> str:
         """Keep a built workflow, and return the digest that names it."""
         key = digest(_json(document).encode())
         rest = {name: None if name in _SECTIONS else value for name, value in document.items()}
-        self._insert("definitions", (key, "", "", 0, _json(rest)), "digest, section, name")
+        self.insert("definitions", (key, "", "", 0, _json(rest)), "digest, section, name")
         for section in _SECTIONS:
             for place, (name, value) in enumerate(document.get(section, {}).items()):
                 row = (key, section, _json(name), place, _json(value))
-                self._insert("definitions", row, "digest, section, name")
+                self.insert("definitions", row, "digest, section, name")
         return key
 
     def definition(self, key: str) -> Record:
@@ -126,12 +126,12 @@ class Store:
     def admit(self, call: Admitted) -> Admitted:
         """Record a call under the next `seq` of its scope, and forget the old ones."""
         call = call._replace(seq=self._last_call(call.scope) + 1)
-        self._insert("calls", call)
+        self.insert("calls", call)
         if call.seq % 100 == 0:
             # The oldest snapshot of a branch covers every later one.
             kept = "SELECT min(seq) FROM calls WHERE scope = ? AND snapshot IS NOT NULL GROUP BY branch"
             sql = f"DELETE FROM calls WHERE scope = ? AND seq <= ? AND seq NOT IN ({kept})"
-            self._query(sql, call.scope, call.seq - _RECENT_CALLS, call.scope)
+            self.query(sql, call.scope, call.seq - _RECENT_CALLS, call.scope)
         return call
 
     def open_calls(self, scope: str, call_id: str | None, call_digest: str) -> list[Admitted]:
@@ -144,12 +144,12 @@ class Store:
 
     def seen_again(self, call: Admitted, seen_by: str) -> None:
         sql = "UPDATE calls SET seen_by = ? WHERE scope = ? AND seq = ?"
-        self._query(sql, f"{call.seen_by} {seen_by}", call.scope, call.seq)
+        self.query(sql, f"{call.seen_by} {seen_by}", call.scope, call.seq)
 
     def close_call(self, call: Admitted) -> None:
         """Mark a call as ended, and write its `edits` and `snapshot`."""
         sql = "UPDATE calls SET closed = ?, edits = ?, snapshot = ? WHERE scope = ? AND seq = ?"
-        self._query(sql, self._last_call(call.scope), call.edits, call.snapshot, call.scope, call.seq)
+        self.query(sql, self._last_call(call.scope), call.edits, call.snapshot, call.scope, call.seq)
 
     def first_watched(self, scope: str, branch: str | None) -> Admitted | None:
         """Return the oldest command of a branch whose changes have not been looked at."""
@@ -159,77 +159,86 @@ class Store:
     def unwatch(self, scope: str, branch: str | None = None, *, every_branch: bool = False) -> None:
         sql = "UPDATE calls SET snapshot = NULL WHERE scope = ? AND snapshot IS NOT NULL"
         if every_branch:
-            self._query(sql, scope)
+            self.query(sql, scope)
         else:
-            self._query(f"{sql} AND coalesce(branch, '') = ?", scope, branch or "")
+            self.query(f"{sql} AND coalesce(branch, '') = ?", scope, branch or "")
 
     def overlapping(self, call: Admitted) -> list[Admitted]:
         """Return the calls with edits that had not ended when `call` began."""
         return self._calls("edits <> '[]' AND (closed IS NULL OR closed >= ?)", call.scope, call.seq)
 
     def forget_calls(self, scope: str) -> None:
-        self._query("DELETE FROM calls WHERE scope = ?", scope)
+        self.query("DELETE FROM calls WHERE scope = ?", scope)
 
     def asks(self, scope: str) -> list[Ask]:
         sql = "SELECT * FROM asks WHERE scope = ? ORDER BY at"
-        return [Ask(*row) for row in self._query(sql, scope)]
+        return [Ask(*row) for row in self.query(sql, scope)]
 
     def put_ask(self, ask: Ask) -> None:
-        self._insert("asks", ask, "scope, digest, branch", "approver = excluded.approver")
+        self.insert("asks", ask, "scope, digest, branch", "approver = excluded.approver")
         for old in [each for each in self.asks(ask.scope) if each.approver is None][:-_RECENT_ASKS]:
             self.drop_ask(old)
 
     def drop_ask(self, ask: Ask) -> None:
-        self._query("DELETE FROM asks WHERE scope = ? AND digest = ? AND branch = ?", *ask[:3])
+        self.query("DELETE FROM asks WHERE scope = ? AND digest = ? AND branch = ?", *ask[:3])
 
     def session(self, session: str) -> Session | None:
-        rows = self._query("SELECT * FROM sessions WHERE id = ?", session)
+        rows = self.query("SELECT * FROM sessions WHERE id = ?", session)
         return Session(*rows[0]) if rows else None
 
     def put_session(self, session: Session) -> None:
-        self._insert("sessions", session, "id", "parent = excluded.parent, trouble = excluded.trouble")
+        self.insert("sessions", session, "id", "parent = excluded.parent, trouble = excluded.trouble")
 
     def forget_session(self, session: str) -> None:
-        self._query("DELETE FROM sessions WHERE id = ?", session)
+        self.query("DELETE FROM sessions WHERE id = ?", session)
 
     def add_sighting(self, call_id: str, session: str) -> None:
         now = time.time()
-        self._insert(
+        self.insert(
             "sightings", (call_id, session, now), "id", "session = excluded.session, at = excluded.at"
         )
-        self._query("DELETE FROM sightings WHERE at < ?", now - _SIGHTING_SECONDS)
+        self.query("DELETE FROM sightings WHERE at < ?", now - _SIGHTING_SECONDS)
 
     def sighting(self, call_id: str) -> str | None:
-        rows = self._query("SELECT session FROM sightings WHERE id = ?", call_id)
+        rows = self.query("SELECT session FROM sightings WHERE id = ?", call_id)
         return rows[0][0] if rows else None
 
     def put_ticket(self, key: str, body: Record, seconds: float) -> None:
         now = time.time()
-        self._insert("tickets", (key, _json(body), now + seconds), "id")
-        self._query("DELETE FROM tickets WHERE expires < ?", now)
+        self.insert("tickets", (key, _json(body), now + seconds), "id")
+        self.query("DELETE FROM tickets WHERE expires < ?", now)
 
     def ticket(self, key: str) -> Record | None:
-        rows = self._query("SELECT body FROM tickets WHERE id = ? AND expires >= ?", key, time.time())
+        rows = self.query("SELECT body FROM tickets WHERE id = ? AND expires >= ?", key, time.time())
         return _parsed(rows[0][0]) if rows else None
 
     def drop_ticket(self, key: str) -> None:
-        self._query("DELETE FROM tickets WHERE id = ?", key)
+        self.query("DELETE FROM tickets WHERE id = ?", key)
 
     def is_trusted(self, root: str, text: str) -> bool:
-        return bool(self._query("SELECT 1 FROM trust WHERE project = ? AND digest = ?", root, _key(text)))
+        return bool(self.query("SELECT 1 FROM trust WHERE project = ? AND digest = ?", root, _key(text)))
 
     def add_trust(self, root: str, text: str) -> None:
-        self._insert("trust", (root, _key(text), text), "project, digest")
+        self.insert("trust", (root, _key(text), text), "project, digest")
 
     def policy(self, root: str) -> Any:
-        rows = self._query("SELECT body FROM policies WHERE project = ?", root)
+        rows = self.query("SELECT body FROM policies WHERE project = ?", root)
         return _parsed(rows[0][0]) if rows else None
 
     def put_policy(self, root: str, policy: Record) -> None:
-        self._insert("policies", (root, _json(policy)), "project", "body = excluded.body")
+        self.insert("policies", (root, _json(policy)), "project", "body = excluded.body")
+
+    def insert(self, table: str, row: tuple[object, ...], key: str = "", update: str = "") -> None:
+        """Add a row. If one with the same `key` is there, apply `update` to it, or leave it be."""
+        action = f"UPDATE SET {update}" if update else "NOTHING"
+        conflict = f" ON CONFLICT ({key}) DO {action}" if key else ""
+        self.query(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))}){conflict}", *row)
+
+    def query(self, sql: str, *values: object) -> list[Any]:
+        return self._database.query(sql, *map(_storable, values))
 
     def _runs(self, where: str, *values: object) -> list[Run]:
-        bodies = [_parsed(body) for (body,) in self._query(f"SELECT body FROM runs WHERE {where}", *values)]
+        bodies = [_parsed(body) for (body,) in self.query(f"SELECT body FROM runs WHERE {where}", *values)]
         try:
             runs = [Run(body, self._workflow(body["definition"])) for body in bodies]
             for run in runs:
@@ -241,28 +250,19 @@ class Store:
 
     def _part(self, key: str, section: str, name: str) -> Any:
         sql = "SELECT body FROM definitions WHERE digest = ? AND section = ? AND name = ?"
-        rows = self._query(sql, key, section, name)
+        rows = self.query(sql, key, section, name)
         return _parsed(rows[0][0]) if rows else None
 
     def _part_names(self, key: str, section: str) -> list[str]:
         sql = "SELECT name FROM definitions WHERE digest = ? AND section = ? ORDER BY place"
-        return [_parsed(name) for (name,) in self._query(sql, key, section)]
+        return [_parsed(name) for (name,) in self.query(sql, key, section)]
 
     def _calls(self, where: str, *values: object) -> list[Admitted]:
-        rows = self._query(f"SELECT * FROM calls WHERE scope = ? AND {where}", *values)
+        rows = self.query(f"SELECT * FROM calls WHERE scope = ? AND {where}", *values)
         return [Admitted(*row) for row in rows]
 
     def _last_call(self, scope: str) -> int:
-        return int(self._query("SELECT coalesce(max(seq), 0) FROM calls WHERE scope = ?", scope)[0][0])
-
-    def _insert(self, table: str, row: tuple[object, ...], key: str = "", update: str = "") -> None:
-        """Add a row. If one with the same `key` is there, apply `update` to it, or leave it be."""
-        action = f"UPDATE SET {update}" if update else "NOTHING"
-        conflict = f" ON CONFLICT ({key}) DO {action}" if key else ""
-        self._query(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))}){conflict}", *row)
-
-    def _query(self, sql: str, *values: object) -> list[Any]:
-        return self._database.query(sql, *map(_storable, values))
+        return int(self.query("SELECT coalesce(max(seq), 0) FROM calls WHERE scope = ?", scope)[0][0])
 
 
 class _Section(Mapping[str, Any]):
