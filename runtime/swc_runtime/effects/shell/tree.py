@@ -1,6 +1,8 @@
 """A parsed shell line."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
+
+from swc_runtime.engine.records import NamedTuple
 
 MAX_DEPTH = 48
 

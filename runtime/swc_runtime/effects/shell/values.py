@@ -1,10 +1,10 @@
 """What is known of a text that a shell line computes, and of the shell as it goes through the line."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from swc_runtime.effects.shell.tree import ShellError
 from swc_runtime.engine.programs.usage import UNKNOWN, Walk
+from swc_runtime.engine.records import NamedTuple
 
 MAX_FOLDERS = 16
 

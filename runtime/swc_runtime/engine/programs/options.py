@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.program import Program
+from swc_runtime.engine.records import NamedTuple
 
 # To mistake a flag for one of these would make the command look milder than it is.
 _NEVER_ABBREVIATED = ("", "dry", "check", "exclude", "exclude-dir", "include", "names", "summary")

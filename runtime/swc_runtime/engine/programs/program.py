@@ -1,8 +1,7 @@
 """One row of the table of programs, and the notation in which its flags and operands are written."""
 
-from typing import NamedTuple
-
 from swc_runtime.engine.programs.usage import Kind
+from swc_runtime.engine.records import NamedTuple
 
 
 class Program(NamedTuple):

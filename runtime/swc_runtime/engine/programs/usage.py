@@ -1,8 +1,9 @@
 """What one simple command does, as far as its words tell."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from swc_runtime.engine.effects import Command, Words
+from swc_runtime.engine.records import NamedTuple
 
 UNKNOWN = "\0"
 """Stands, inside a word, for text that is not known until the command runs. No real argument can hold it."""
