@@ -90,7 +90,7 @@ def _idle_limits(working: _Working, file: str) -> Iterator[Diagnostic]:
     for state, spans in working:
         for unit in ("lines", "files"):
             # A library sets its limits for workflows that it has not seen, read-only ones among them.
-            if getattr(state.limits, unit) and unit in spans.limits and spans.limits[unit].file == file:
+            if getattr(state.limits, unit) != 0 and unit in spans.limits and spans.limits[unit].file == file:
                 holders.setdefault((unit, spans.limits[unit]), []).append((state, spans))
     for (unit, span), held in holders.items():
         if any(can_edit(state) for state, _ in held):
@@ -160,11 +160,15 @@ def _diagnostic(
 
 
 def _insertion(spans: StateSpans, line: str) -> tuple[Fix, ...]:
-    """Put `line` above the first way out in the state's own block, or else above its instructions."""
+    """Put `line` above the first way out in the state's own block, its instructions or its `}`."""
     exits = [each.whole for each in spans.lines.values() if each.whole not in spans.inherited]
     own = exits or [span for _, span in spans.instructions if span not in spans.inherited]
-    if not own:
+    if own:
+        file, row, column, _, _ = min(own)
+        text = f"{line}\n{' ' * (column - 1)}"
+    elif spans.whole is not None:
+        file, row, column = spans.whole.file, spans.whole.end_line, spans.whole.end_column - 1
+        text = f"  {line}\n" if column == 1 else f"\n  {line}\n"
+    else:
         return ()
-    first = min(own)
-    place = first._replace(end_line=first.line, end_column=first.column)
-    return (Fix(f"Add `{line}`", place, f"{line}\n{' ' * (first.column - 1)}"),)
+    return (Fix(f"Add `{line}`", Span(file, row, column, row, column), text),)

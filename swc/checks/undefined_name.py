@@ -31,8 +31,8 @@ final finished
 
 from collections.abc import Collection
 
-from swc.diagnostics import Diagnostic, Fix
-from swc.syntax import tree
+from swc.diagnostics import Diagnostic, Fix, Span
+from swc.syntax import phrases, tree
 from swc_runtime.engine.wording import name_text, value_text
 
 _LONGEST_COMPARED = 200
@@ -48,6 +48,16 @@ def undefined(kind: str, name: tree.Name, known: Collection[str], advice: str) -
     exact = name.span.end_column - name.span.column <= len(name.text) + 2
     fixes = (respelling(name, meant),) if exact else ()
     return Diagnostic("undefined-name", name.span, message, f"did you mean `{meant}`?", fixes=fixes)
+
+
+def creations(name: tree.Name, after: Span) -> tuple[Fix, ...]:
+    """Offer to declare a missing state on the line below the statement at `after`."""
+    place = Span(after.file, after.end_line + 1, 1, after.end_line + 1, 1)
+    written = phrases.name_text(name.text)
+    return (
+        Fix(f"Create the state `{name.text}`", place, f"\nstate {written} {{}}\n"),
+        Fix(f"Create the final `{name.text}`", place, f"\nfinal {written}\n"),
+    )
 
 
 def nearest(text: str, known: Collection[str], likeness: float = 0.6) -> str | None:

@@ -32,12 +32,14 @@ failure failed
 
 from collections.abc import Iterator
 
-from swc.diagnostics import Diagnostic, Label
+from swc.diagnostics import Diagnostic, Fix, Label, Span
+from swc.syntax.phrases import name_text
 from swc.verify import calls
 from swc.verify.analysis import Analysis
 from swc.verify.data import named_in
-from swc_runtime.engine.automaton import State, Workflow, successors
-from swc_runtime.engine.conditions import Compare, Condition, Junction, Not
+from swc_runtime.engine.automaton import Datum, State, Workflow, successors
+from swc_runtime.engine.conditions import Compare, Condition, Junction, Not, comparisons
+from swc_runtime.engine.values import is_number
 
 
 def check(analysis: Analysis) -> Iterator[Diagnostic]:
@@ -59,7 +61,29 @@ def check(analysis: Analysis) -> Iterator[Diagnostic]:
                 labels=(
                     Label(analysis.program.spans.data[claims[0]], "the agent may send any value for this"),
                 ),
+                fixes=tuple(
+                    _measuring(name, flow.data[name], declared, line.condition)
+                    for name in claims
+                    if not (declared := analysis.program.spans.claims[name]).file.lower().endswith(".json")
+                ),
             )
+
+
+def _measuring(name: str, claim: Datum, declared: Span, condition: Condition) -> Fix:
+    """Declare evidence in a claim's place. Only the author knows the command, so that is left to fill in."""
+    kind: str = claim.type
+    if kind in ("any", "choice"):
+        value = next(each.value for each in comparisons(condition) if each.name == name)
+        sample = value[0] if isinstance(value, list) and value else value
+        kind = (
+            "string"
+            if isinstance(sample, str) or claim.choices
+            else "number"
+            if is_number(sample)
+            else "bool"
+        )
+    typed = "" if kind == "bool" else f": {kind}"
+    return Fix(f"Turn `{name}` into evidence", declared, f'evidence {name_text(name)}{typed} = "COMMAND"')
 
 
 def _needs_evidence(flow: Workflow, condition: Condition, wanted: bool) -> bool:

@@ -7,11 +7,13 @@ from swc.resolve.conditions import written_out
 from swc.resolve.data import datum_of
 from swc.resolve.program import Program, Spans, StateSpans
 from swc.resolve.proofs import Proofs
+from swc.resolve.pruning import without_denied_scopes, without_idle_limits
 from swc.resolve.rules import FindCallee, Rules
 from swc.resolve.scenarios import Scenarios
 from swc.resolve.scope import Restatable, Scope
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Interrupt, State, Workflow
+from swc_runtime.engine.conditions import comparisons
 
 _IN_AN_END = (tree.Instructions, tree.Extra, tree.Routing)
 
@@ -94,8 +96,9 @@ class Assembly:
             data={name: scope.data[name].name.span for name in data},
             guards={name: scope.guards[name].name.span for name in guards},
             interrupts={name: node.name.span for name, node in scope.interrupts.items()},
+            claims={name: node.span for name, node in scope.data.items() if _is_claim(node)},
         )
-        return Program(workflow, spans, self._proofs, self._scenarios, callees)
+        return Program(workflow, spans, self._proofs, self._scenarios, callees, heirs=self._heirs())
 
     def report_unused(self, is_called: bool) -> None:
         """Warn of the file's own declarations that nothing needs. A callee's claims may be its results."""
@@ -121,13 +124,32 @@ class Assembly:
         if node.kind == "state":
             block = self._rules.block(node.rules, name).over(self._shared)
             block.cap(self._policy)
-            return block.state(node, self._inherited)
+            state, spans = block.state(node, self._inherited)
+            return without_idle_limits(without_denied_scopes(state), spans), spans
         if misplaced := next((rule for rule in node.rules if not isinstance(rule, _IN_AN_END)), None):
             advice = f"nothing is done after a run ends; remove this, or make `{name}` a working state"
             self._problems.report(
                 "syntax", misplaced.span, f"`{name}` is an end, which takes no such rule", advice
             )
         return self._rules.block(node.rules, name).state(node, frozenset())
+
+    def _heirs(self) -> dict[str, tuple[str, ...]]:
+        """Name the states that inherit each top-level event, if a var could make a line dead in only some."""
+        events = self._shared.events
+        named = {
+            x.name for lines in events.values() for line, _ in lines for x in comparisons(line.condition)
+        }
+        if not any((datum := self._data.get(name)) and datum.kind == "var" for name in named):
+            return {}
+        heirs = {
+            event: tuple(
+                name
+                for name, (_, spans) in self._states.items()
+                if spans.lines.get((event, 0)) == lines[0][1]
+            )
+            for event, lines in events.items()
+        }
+        return {event: names for event, names in heirs.items() if names}
 
     def _interrupt(self, node: tree.Interrupt) -> Interrupt:
         for pattern in node.patterns:

@@ -72,7 +72,8 @@ class Block:
             unit: setting.span for (keyword, unit), setting in self.settings.items() if keyword == "limit"
         }
         written = {kind: tuple(each) for kind, each in self.written.items()}
-        spans = StateSpans(node.name.span, lines, written, limits, tuple(self.instructions), inherited)
+        told = tuple(self.instructions)
+        spans = StateSpans(node.name.span, lines, written, limits, told, inherited, node.span)
         state = State(
             name=node.name.text,
             instructions="\n".join(text for text, _ in self.instructions),

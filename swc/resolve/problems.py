@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from swc.checks.undefined_name import undefined
-from swc.diagnostics import Diagnostic, Label, Span
+from swc.diagnostics import Diagnostic, Fix, Label, Span
 from swc.syntax import tree
 
 _STOPPING = {"syntax", "undefined-name", "duplicate-name", "type-mismatch", "too-large", "recursive-call"}
@@ -28,13 +28,20 @@ class Problems:
         self.add(Diagnostic(code, span, message, help))
 
     def undefined(
-        self, kind: str, name: tree.Name, known: Collection[str], help: str = "", state: str | None = None
+        self,
+        kind: str,
+        name: tree.Name,
+        known: Collection[str],
+        help: str = "",
+        state: str | None = None,
+        fixes: tuple[Fix, ...] = (),
     ) -> None:
         """Report an unknown name once in each file: a slip in a declaration must not echo at every use."""
         index = self._undefined.setdefault((kind, name.text, name.span.file), len(self.found))
         if index == len(self.found):
             candidates = known if len(self._undefined) <= _MOST_SUGGESTIONS else ()
-            self.add(undefined(kind, name, candidates, help)._replace(subject=state))
+            problem = undefined(kind, name, candidates, help)
+            self.add(problem._replace(subject=state, fixes=problem.fixes + fixes))
             return
         self.stops += 1
         first = self.found[index]

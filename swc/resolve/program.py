@@ -105,22 +105,25 @@ class StateSpans(NamedTuple):
     limits: Mapping[str, Span] = EMPTY
     instructions: tuple[tuple[str, Span], ...] = ()
     inherited: frozenset[Span] = frozenset()
+    whole: Span | None = None
 
 
 class Spans(NamedTuple):
-    """The side table of an automaton: where each name is declared."""
+    """The side table of an automaton: where each name is declared. `claims` has whole statements."""
 
     name: Span
     states: Mapping[str, StateSpans]
     data: Mapping[str, Span] = EMPTY
     guards: Mapping[str, Span] = EMPTY
     interrupts: Mapping[str, Span] = EMPTY
+    claims: Mapping[str, Span] = EMPTY
 
 
 class Program(NamedTuple):
     """A workflow whose names and types are right. `callees` has the same keys as `workflow.callees`.
 
     `excused` lists the states with an instruction under `# swc: ignore[missing-tool]`, for JSON to carry.
+    It carries `heirs` too: the states that take each event from the top level, where that bears on a check.
     """
 
     workflow: Workflow
@@ -129,6 +132,7 @@ class Program(NamedTuple):
     scenarios: tuple[Scenario, ...] = ()
     callees: Mapping[str, "Program"] = EMPTY
     excused: tuple[str, ...] = ()
+    heirs: Mapping[str, tuple[str, ...]] = EMPTY
 
 
 def with_callees(*programs: Program) -> list[Program]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeAlias, TypeVar
 
 from swc.checks.duplicate_name import duplicate
+from swc.checks.undefined_name import creations
 from swc.diagnostics import Diagnostic, Fix, Span
 from swc.resolve.libraries import Layer, header_of
 from swc.resolve.problems import Problems
@@ -48,7 +49,12 @@ class Scope:
         if name.text not in self.states and self.header is not None:
             written = name_text(name.text)
             advice = f"declare it with `state {written} {{ }}`, or as an end with `final {written}`"
-            self.problems.undefined("state", name, self.states, advice, within)
+            # A state that was put before all the others would become the start.
+            last = next(reversed(self.states.values()), self.header)
+            fixes = () if self.is_json else creations(name, self.states.get(within or "", last).span)
+            if self.is_json and name.span.file == self.file:
+                advice = 'add it under "states"'
+            self.problems.undefined("state", name, self.states, advice, within, fixes)
         return name.text
 
     def means_guard(self, name: tree.Name) -> bool:

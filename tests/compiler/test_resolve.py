@@ -172,7 +172,7 @@ def test_a_slip_in_a_declaration_gives_one_message_and_a_fix():
 
     (problem,) = compile_text(text).diagnostics
 
-    assert [fix.text for fix in problem.fixes] == ["tesitng"]
+    assert [fix.text for fix in problem.fixes] == ["tesitng", "\nstate testing {}\n", "\nfinal testing\n"]
     assert len(problem.labels) == 2
 
 
@@ -226,7 +226,7 @@ def test_an_ignore_comment_silences_that_warning_and_nothing_else(resolve, top, 
     ],
 )
 def test_a_fix_mends_the_file(file, text):
-    ((_, span, replacement),) = compile_text(text, file).diagnostics[0].fixes
+    _, span, replacement = compile_text(text, file).diagnostics[0].fixes[0]
 
     lines = text.split("\n")
     line = lines[span.line - 1]
