@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
-from swc.diagnostics import Span
+from swc.diagnostics import Diagnostic, Label, Span
 from swc.resolve.program import Action, Answer, Attempt, Given, Scenario, Send
 from swc_runtime.engine import step
 from swc_runtime.engine.automaton import Rule, State, Workflow
@@ -19,6 +19,8 @@ from swc_runtime.engine.wording import rule_text
 
 _NOWHERE = os.path.abspath("/swc-test/project")
 """The root of a project that is not on the disk, so that a test comes out the same everywhere."""
+
+_PATH_SHOWN = 12
 
 
 class Failure(NamedTuple):
@@ -45,6 +47,14 @@ def play(flow: Workflow, scenario: Scenario) -> Failure | None:
             message, reason = unmet.args
             return Failure(action.span, message, reason, tuple(run.path))
     return None
+
+
+def failure_diagnostic(scenario: Scenario, failure: Failure) -> Diagnostic:
+    path = failure.path if len(failure.path) <= _PATH_SHOWN else ("...", *failure.path[-_PATH_SHOWN:])
+    notes = f"{failure.reason}\nThe run so far: {' -> '.join(path)}".strip()
+    return Diagnostic(
+        "test-failed", failure.span, failure.message, notes, labels=(Label(scenario.span, "in this test"),)
+    )
 
 
 class _Run:

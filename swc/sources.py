@@ -58,14 +58,14 @@ class Sources:
     def standard(self, name: str) -> Source:
         if name not in (known := self.standard_libraries()):
             raise Unreadable(f"no library is named `{name}`; there are {', '.join(known)}")
-        return self._read_again(os.path.join(STANDARD, f"{name.removeprefix('std.')}.sw"))
+        return self.read_again(os.path.join(STANDARD, f"{name.removeprefix('std.')}.sw"))
 
     def library(self, path: str, origin: str) -> Source:
         # Diagnostics quote what they read, and an agent may write a workflow: `use ".env"` must show nothing.
         if not path.endswith(".sw"):
             raise Unreadable(f"{path} is no library: its name does not end in .sw")
         places = [os.path.join(folder, path) for folder in self._folders(origin)]
-        return self._read_again(next(filter(os.path.exists, places), places[0]))
+        return self.read_again(next(filter(os.path.exists, places), places[0]))
 
     def policy(self, origin: str) -> Sequence[Source]:
         project = self._project(origin)
@@ -75,28 +75,36 @@ class Sources:
         except ProjectError as error:
             raise Unreadable(str(error)) from error
         return [
-            self._read_again(_spelled_like(entry, origin)) if os.path.isabs(entry) else self.standard(entry)
+            self.read_again(_spelled_like(entry, origin)) if os.path.isabs(entry) else self.standard(entry)
             for entry in entries
         ]
 
     def workflow(self, name: str, origin: str) -> Source | None:
         """Look beside `origin`, then among the project's: by file name, then by `workflow` line."""
-        shared = _spelled_like(self._project(origin).workflows_folder, origin)
-        for folder in (*self._folders(origin), shared):
+        for folder in self._callee_folders(origin):
             if os.path.basename(name) == name and name.isprintable():
                 for path in (os.path.join(folder, name + suffix) for suffix in WORKFLOW_SUFFIXES):
                     if self._holds_source(path):
-                        return self._read_again(path)
-            if declared := self._declared_in(folder).get(name):
-                return self._read_again(declared)
+                        return self.read_again(path)
+            if declared := self.declared_in(folder).get(name):
+                return self.read_again(declared)
         return None
+
+    def callable_from(self, origin: str) -> dict[str, str]:
+        """Map each name that a `call` in `origin` could use to its file."""
+        folders = reversed(self._callee_folders(origin))
+        found = {name: path for folder in folders for name, path in self.declared_in(folder).items()}
+        return {name: path for name, path in found.items() if path != origin}
+
+    def _callee_folders(self, origin: str) -> list[str]:
+        return [*self._folders(origin), _spelled_like(self._project(origin).workflows_folder, origin)]
 
     def _holds_source(self, path: str) -> bool:
         real = os.path.realpath(path)
         self.touched.add(real)
         return real in self._overlays or (os.path.isfile(path) and _is_source(path))
 
-    def _declared_in(self, folder: str) -> dict[str, str]:
+    def declared_in(self, folder: str) -> dict[str, str]:
         """Map the name of each workflow in `folder` to its file. `.sw` goes before JSON."""
         if folder not in self._headers:
             found = self._headers[folder] = {}
@@ -111,7 +119,7 @@ class Sources:
 
     def _name_of(self, path: str) -> str | None:
         try:
-            text = self._read_again(path).text
+            text = self.read_again(path).text
         except Unreadable:
             return None
         if path.endswith(".sw"):
@@ -122,7 +130,7 @@ class Sources:
         header_node = header_of(read_json(text, path)[0])
         return header_node and header_node.name.text
 
-    def _read_again(self, path: str) -> Source:
+    def read_again(self, path: str) -> Source:
         """Read a file under the name that it first had, however `path` reaches it."""
         if not path.isprintable():
             return self.read(path)
@@ -159,24 +167,24 @@ def compile_file(
     return compile_text(source.text, source.file, sources, verify=verify)
 
 
-def workflow_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
+def workflow_files(paths: Iterable[str | os.PathLike[str]], *, skip_unlisted: bool = False) -> list[str]:
     """Replace each folder by the `.sw` files and workflow JSON under it, and drop repeats.
 
-    Raises `Unreadable` for a folder that cannot be listed.
+    Raises `Unreadable` for a folder that cannot be listed, unless told to skip it.
     """
     found: dict[object, str] = {}
     for path in (os.fspath(each) for each in paths):
-        for file in _files_under(path) if os.path.isdir(path) else (path,):
+        for file in _files_under(path, skip_unlisted) if os.path.isdir(path) else (path,):
             # A link to a file may be under another project's policy than the file itself.
             found.setdefault((os.path.realpath(os.path.dirname(file)), os.path.basename(file)), file)
     return list(found.values())
 
 
-def _files_under(top: str) -> Iterator[str]:
+def _files_under(top: str, skip_unlisted: bool) -> Iterator[str]:
     def refuse(error: OSError) -> None:
         raise Unreadable(f"cannot read {error.filename}: {error.strerror}") from error
 
-    for folder, inner, names in os.walk(top, onerror=refuse):
+    for folder, inner, names in os.walk(top, onerror=None if skip_unlisted else refuse):
         inner[:] = sorted(
             name for name in inner if name == ".swc" or not (name[0] == "." or name in _NOT_SEARCHED)
         )

@@ -7,14 +7,10 @@ import typer
 
 from swc.cli.compiling import collector_paused, complain, files_or_exit, show, write
 from swc.compiler import Compilation
-from swc.diagnostics import Diagnostic, Label
 from swc.resolve.loader import Unreadable
-from swc.resolve.program import Scenario
-from swc.scenarios import Failure, play
+from swc.scenarios import failure_diagnostic, play
 from swc.sources import Sources, compile_file
 from swc_runtime.terminal import one_line
-
-_PATH_SHOWN = 12
 
 
 def test(
@@ -68,14 +64,6 @@ def _run(compilation: Compilation, match: str) -> list[bool]:
         line = one_line(f"{'FAILED' if failure else 'ok':6} {compilation.file}: {scenario.name}")
         write(f"{line}\n", sys.stdout)
         if failure:
-            show([_diagnostic(scenario, failure)], compilation.texts, sys.stdout)
+            show([failure_diagnostic(scenario, failure)], compilation.texts, sys.stdout)
         results.append(failure is None)
     return results
-
-
-def _diagnostic(scenario: Scenario, failure: Failure) -> Diagnostic:
-    path = failure.path if len(failure.path) <= _PATH_SHOWN else ("...", *failure.path[-_PATH_SHOWN:])
-    notes = f"{failure.reason}\nThe run so far: {' -> '.join(path)}".strip()
-    return Diagnostic(
-        "test-failed", failure.span, failure.message, notes, labels=(Label(scenario.span, "in this test"),)
-    )

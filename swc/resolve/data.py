@@ -10,7 +10,7 @@ from swc_runtime.engine.automaton import Assignment, Datum
 from swc_runtime.engine.values import Json
 from swc_runtime.engine.wording import type_text
 
-_TYPES = {
+TYPES = {
     "claim": ("bool", "int", "number", "string", "any", "choice"),
     "var": ("bool", "int", "choice"),
     "evidence": ("bool", "int", "number", "string"),
@@ -48,14 +48,14 @@ def _typed(node: tree.Variable | tree.Evidence, problems: Problems) -> Datum | N
     kind = "evidence" if isinstance(node, tree.Evidence) else node.kind
     written = node.type or tree.Name("bool")
     name: Any = "choice" if isinstance(written, tree.Choice) else written.text
-    allowed = [each for each in _TYPES[kind] if each != "choice"]
-    choice = ', or a choice such as `"low" | "high"`' if "choice" in _TYPES[kind] else ""
+    allowed = [each for each in TYPES[kind] if each != "choice"]
+    choice = ', or a choice such as `"low" | "high"`' if "choice" in TYPES[kind] else ""
     advice = f"{KINDS[kind]} may be {', '.join(f'`{each}`' for each in allowed)}{choice}"
-    if isinstance(written, tree.Name) and (name not in _TYPES["claim"] or name == "choice"):
+    if isinstance(written, tree.Name) and (name not in TYPES["claim"] or name == "choice"):
         meant = _OTHER_SPELLINGS.get(name.lower())
         problems.undefined("type", written, allowed, f"write `{meant}`" if meant in allowed else advice)
         return None
-    if name not in _TYPES[kind]:
+    if name not in TYPES[kind]:
         described = "a choice" if name == "choice" else f"of type `{name}`"
         problems.report("type-mismatch", written.span, f"{KINDS[kind]} cannot be {described}", advice)
         return None

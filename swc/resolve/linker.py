@@ -67,7 +67,7 @@ class Linker:
 
     def _read(self, source: Source, is_library: bool = False) -> tree.File:
         if source.file not in self.trees:
-            file, found = (_shared_tree if is_library else _tree)(source)
+            file, found = (_shared_tree if is_library else tree_of)(source)
             self.texts[source.file] = source.text.removeprefix("\ufeff")
             self.trees[source.file] = file
             self._is_garbled |= any(diagnostic.severity == "error" for diagnostic in found)
@@ -162,7 +162,7 @@ class Linker:
         return True
 
 
-def _tree(source: Source) -> tuple[tree.File, list[Diagnostic]]:
+def tree_of(source: Source) -> tuple[tree.File, list[Diagnostic]]:
     if not is_json(source):
         return parse(source.text, source.file)
     # Building the reader's models takes longer than checking a small workflow.
@@ -171,5 +171,5 @@ def _tree(source: Source) -> tuple[tree.File, list[Diagnostic]]:
     return read_json(source.text, source.file)
 
 
-_shared_tree = lru_cache(maxsize=32)(_tree)
+_shared_tree = lru_cache(maxsize=32)(tree_of)
 """A library is parsed once for all the workflows of a folder, and for all the keystrokes in its user."""
