@@ -3,9 +3,9 @@
 import os
 from functools import partial
 
-from swc_runtime.gateway.setup import Cancelled, Checked, Document
+from swc_runtime.gateway.setup import Cancelled, Checked, Document, Outcome
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.types import Caller, Progress, Record
+from swc_runtime.runs.types import Caller, Record
 
 
 class Workshop:
@@ -26,12 +26,25 @@ class Workshop:
         ]
         return Checked(compiled.ok and compiled.program is not None, records)
 
-    def run_agent(
-        self, caller: Caller, task: str, model: str | None, progress: Progress, cancelled: Cancelled
-    ) -> Record:
+    def run_agent(self, run: str, task: str, model: str | None, cancelled: Cancelled) -> Record:
         from swc_runtime.agent.loop import run_state
 
-        return run_state(self._runs, self._runs.latest(caller).id, task, model=model, cancelled=cancelled)
+        return run_state(self._runs, run, task, model=model, cancelled=cancelled)
+
+    def use_builtin(self, caller: Caller, name: str, arguments: Record, cancelled: Cancelled) -> Outcome:
+        from swc_runtime.agent.tools.use import use_builtin
+
+        result = use_builtin(self._runs, caller, name, arguments, cancelled=cancelled)
+        return Outcome(result.text, result.failed, result.approval)
+
+
+def builtin_listings() -> list[Record]:
+    from swc_runtime.agent.tools.catalogue import TOOLS
+
+    return [
+        {"name": tool.name, "description": tool.description, "inputSchema": tool.schema}
+        for tool in TOOLS.values()
+    ]
 
 
 def _page(name: str) -> str:

@@ -7,17 +7,19 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from swc.cli.running import RunOption, person, say, service
-from swc.serving import DOCUMENTS, Workshop
-from swc_runtime.engine.loading import load
+from swc.cli.running import RunOption, say, service
+from swc.serving import DOCUMENTS, Workshop, builtin_listings
 from swc_runtime.gateway.servers import read_servers, usable_servers
 from swc_runtime.gateway.setup import Setup
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.trust import server_text, workflow_texts
-from swc_runtime.runs.types import Record
+from swc_runtime.runs.tokens import holder_of, is_issued
+from swc_runtime.runs.trust import server_text
 
 if TYPE_CHECKING:
     from swc_runtime.doorkeeper import Identify
+
+_OWNER = "(owner)"
+"""The holder of the gateway's own token: the same on every replica, and a name that none is issued to."""
 
 
 def serve(
@@ -41,6 +43,9 @@ def serve(
     stable_tools: Annotated[
         bool, typer.Option("--stable-tools", help="List every tool in every state. Calls are still judged.")
     ] = False,
+    builtin_tools: Annotated[
+        bool, typer.Option("--builtin-tools", help="Offer Read, Grep, Glob, Edit, Write and Bash too.")
+    ] = False,
     wait: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, help="How long a call waits for `swc approve`.")
     ] = 5,
@@ -63,11 +68,20 @@ def serve(
     with service() as runs:
         named = read_servers(servers) if servers else {}
         configured = usable_servers({**runs.project.config().servers, **named}, runs.project.config_file)
-        built = _built(runs, workflow) if workflow else None
+        built = runs.build_for_person(workflow) if workflow else None
         if named:
             runs.trust(server_text(name, entry) for name, entry in named.items())
         setup = Setup(
-            version("swc-lang"), Workshop(runs), DOCUMENTS, built, run, configured, prefix, stable_tools, wait
+            version("swc-lang"),
+            Workshop(runs),
+            DOCUMENTS,
+            workflow=built,
+            run=run,
+            servers=configured,
+            prefix=prefix,
+            stable_tools=stable_tools,
+            wait=wait,
+            builtins=builtin_listings() if builtin_tools else (),
         )
         if http:
             _over_http(runs, setup, host, port, allow_host or [])
@@ -87,7 +101,7 @@ def _over_http(runs: Runs, setup: Setup, host: str, port: int, names: list[str])
     from swc_runtime.gateway.http import PATH, listen, serve_http
     from swc_runtime.gateway.server import Gateway
 
-    identify, origin = _tokens()
+    identify, origin = _tokens(runs)
     address = f"[{host}]" if ":" in host else host
     # A page in a browser can reach a local server by the name 0.0.0.0.
     hosts = {*LOOPBACK, address, *names} - {"0.0.0.0", "[::]"}
@@ -98,18 +112,19 @@ def _over_http(runs: Runs, setup: Setup, host: str, port: int, names: list[str])
         asyncio.run(serve_http(runs, gateway, listener, identify, hosts))
 
 
-def _tokens() -> tuple["Identify", str]:
+def _tokens(runs: Runs) -> tuple["Identify", str]:
     """Return what tells whose a bearer token is, and where the person finds theirs."""
     from swc_runtime.doorkeeper import sole_holder
     from swc_runtime.gateway.http import saved_token
 
     given = os.environ.get("SWC_TOKEN", "").strip()
     token, origin = (given, "SWC_TOKEN") if given else saved_token()
-    return sole_holder(token, person()), origin
+    own = sole_holder(token, _OWNER)
 
+    def identify(bearer: str) -> str | None:
+        if not is_issued(bearer):
+            return own(bearer)
+        holder = holder_of(runs.store, bearer)
+        return holder.name if holder else None
 
-def _built(runs: Runs, workflow: str) -> Record:
-    built = runs.build(workflow)
-    if workflow not in runs.project.workflows():
-        runs.trust(workflow_texts(load(built)))
-    return built
+    return identify, origin

@@ -20,6 +20,7 @@ from mcp.shared.subscriptions import (
 from swc_runtime.gateway.binding import Binding
 from swc_runtime.gateway.offers import Offers
 from swc_runtime.gateway.request import Client, Request
+from swc_runtime.gateway.setup import Setup
 from swc_runtime.project import ProjectError
 from swc_runtime.runs.types import RunError
 
@@ -37,9 +38,9 @@ class _Audience:
 
 
 class Announcer:
-    def __init__(self, binding: Binding, offers: Offers, *, has_servers: bool, has_tools: bool) -> None:
+    def __init__(self, setup: Setup, binding: Binding, offers: Offers) -> None:
         self._binding, self._offers = binding, offers
-        self._has_servers, self._has_tools = has_servers, has_tools
+        self._has_servers, self._has_tools = bool(setup.servers), bool(setup.servers or setup.builtins)
         self._connected: dict[str, _Audience] = {}
         self._listening: set[_Audience] = set()
         self._news: dict[ServerEvent, int] = {}

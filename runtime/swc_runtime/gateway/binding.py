@@ -30,7 +30,8 @@ class Binding:
         self._shared = runs.latest(Caller(run=setup.run)).id if setup.run else None
         self._served = load(self._workflow).name if self._workflow else None
         if self._workflow and not self._shared:
-            self._shared = self._resumable() or runs.start_built(self._workflow, session=self._latest)
+            with runs.store.transaction(runs.project.root):
+                self._shared = self._resumable() or runs.start_built(self._workflow, session=self._latest)
 
     def request(self, context: Context) -> Request:
         client = self.client(context)
@@ -101,16 +102,19 @@ class Binding:
         runs, known = self._runs, self._runs.store.session(session)
         if self._workflow is None or (known and known.parent):
             return
-        past = runs.store.history(runs.project.root, _RUNS_SEARCHED)
-        if any(run["session"] == session and run["updated"] >= self._began for run in past):
-            return
-        if not self._over_http:
-            with runs.changing(runs.latest(Caller(run=self._shared))) as shared:
-                if shared.live and shared.session is None:
-                    shared.session = session
-                    shared.log("session", session=session)
-                    return
-        runs.start_built(self._workflow, session=session)
+        with runs.store.transaction(runs.project.root):
+            past = runs.store.history(runs.project.root, _RUNS_SEARCHED)
+            if any(
+                run["session"] == session and (run["live"] or run["updated"] >= self._began) for run in past
+            ):
+                return
+            shared = runs.latest(Caller(run=self._shared))
+            if self._over_http or not shared.live or shared.session is not None:
+                runs.start_built(self._workflow, session=session)
+            else:
+                shared.session = session
+                shared.log("session", session=session)
+                runs.store.save(shared)
 
 
 def connection_name(principal: str, mcp_session: str | None) -> str:

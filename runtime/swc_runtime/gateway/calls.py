@@ -1,7 +1,7 @@
-"""Calls of a server's tools. Each is judged before it is passed on, and counted after."""
+"""Calls of the servers' tools and the built-in ones. Each is judged before it is made, and counted after."""
 
+import asyncio
 import json
-import os
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -11,15 +11,17 @@ from swc_runtime.gateway.consent import Consent
 from swc_runtime.gateway.downstream import Downstream
 from swc_runtime.gateway.relay import Relays
 from swc_runtime.gateway.request import Request, text_result
+from swc_runtime.gateway.setup import Outcome, Setup
+from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.types import Record, RunError, Verdict
+from swc_runtime.runs.types import Record, RunError
 
-_PATHS = ("path", "paths", "source", "destination")
 _RESERVED = ("io.modelcontextprotocol/", "progressToken")
 
 
 class Calls:
-    def __init__(self, runs: Runs, downstream: Downstream, consent: Consent) -> None:
+    def __init__(self, runs: Runs, downstream: Downstream, consent: Consent, setup: Setup) -> None:
+        self._workshop, self._prefix = setup.workshop, setup.prefix
         self._runs, self._downstream, self._consent = runs, downstream, consent
         self._relays = Relays()
 
@@ -35,7 +37,7 @@ class Calls:
             for key, each in request.params.get("_meta", {}).items()
             if not key.startswith(_RESERVED)
         }
-        params = {"name": tool, "arguments": _anchored(arguments, folder), "_meta": meta}
+        params = {"name": tool, "arguments": launch.anchored(tool, arguments), "_meta": meta}
 
         if refusal := await self.admission(request, call):
             return text_result(refusal, failed=True)
@@ -48,15 +50,24 @@ class Calls:
             lambda relay: self.counted(request, call, partial(link.request, "tools/call", params, relay)),
         )
 
+    async def call_builtin(self, request: Request, name: str, arguments: Record) -> Record:
+        use = partial(self._workshop.use_builtin, request.caller, name, arguments)
+        outcome = await self._consent.obtain(
+            request, partial(request.at_length, lambda _, cancelled: use(cancelled))
+        )
+        return text_result(
+            self._reworded(outcome.text) if outcome.failed else outcome.text, failed=outcome.failed
+        )
+
     async def admission(self, request: Request, call: ToolCall) -> str | None:
         """Have a call judged, and a person asked if the state wants that. Return why it is refused, if so."""
-        judge = partial(self._runs.before_call, request.caller, call, can_ask=False, seen_by="gateway")
 
-        async def attempt() -> Verdict:
-            return judge()
+        async def judge() -> Outcome:
+            verdict = self._runs.before_call(request.caller, call, can_ask=False, seen_by="gateway")
+            return Outcome(verdict.reason, verdict.answer != "allow", verdict.approval)
 
-        verdict = await self._consent.obtain(request, attempt)
-        return None if verdict.answer == "allow" else verdict.reason
+        outcome = await self._consent.obtain(request, judge)
+        return self._reworded(outcome.text) if outcome.failed else None
 
     async def counted(
         self, request: Request, call: ToolCall, send: Callable[[], Awaitable[Record]]
@@ -66,29 +77,33 @@ class Calls:
         try:
             result = await send()
         finally:
-            failed, size = bool(result.get("isError")), _size(result)
-            try:
-                notice = self._runs.after_call(request.caller, call, failed=failed, result_bytes=size)
-            except RunError as error:
-                # The call has had its effect, so its result must not be lost.
-                notice = f"swc could not record this result. Tell the person: {error}"
+            notice = None
+            if can_interrupt(request.run) or (request.run and request.run.place().state.limits.bytes):
+                notice = self._count(request, call, result)
+            else:
+                # There is nothing to tell, so the client need not wait. Its next request is read after this.
+                asyncio.get_running_loop().call_soon(self._count, request, call, result)
         if notice and "content" in result:
-            return {**result, "content": [*result["content"], *text_result(notice)["content"]]}
+            return {
+                **result,
+                "content": [*result["content"], *text_result(self._reworded(notice))["content"]],
+            }
         return result
 
+    def _reworded(self, text: str) -> str:
+        return text.replace("swc_transition", f"{self._prefix}_transition")
 
-def _anchored(arguments: Record, folder: str | None) -> Record:
-    """Make paths absolute. A server with several folders may choose another than the one that was judged."""
-    if folder is None:
-        return arguments
+    def _count(self, request: Request, call: ToolCall, result: Record) -> str | None:
+        try:
+            failed = bool(result.get("isError"))
+            return self._runs.after_call(request.caller, call, failed=failed, result_bytes=_size(result))
+        except RunError as error:
+            # The call has had its effect, so its result must not be lost.
+            return f"swc could not record this result. Tell the person: {error}"
 
-    def anchor(value: object) -> object:
-        if isinstance(value, list):
-            return list(map(anchor, value))
-        is_relative = isinstance(value, str) and not value.startswith(("~/", "file://")) and value != "~"
-        return os.path.join(folder, str(value)) if is_relative else value
 
-    return {key: anchor(value) if key in _PATHS else value for key, value in arguments.items()}
+def can_interrupt(run: Run | None) -> bool:
+    return run is not None and bool(run.flow.interrupts or run.flow.callees)
 
 
 def _size(result: Record) -> int:

@@ -1,5 +1,6 @@
 """Getting a person's answer: in the client's own form where it has one, else from `swc approve`."""
 
+import os
 import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -13,9 +14,11 @@ from mcp.types import INVALID_PARAMS
 from pydantic import ValidationError
 
 from swc_runtime.gateway.request import InputRequired, Request
+from swc_runtime.gateway.setup import Outcome
 from swc_runtime.runs.briefing import question_text
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.types import Record, RunError, Verdict
+from swc_runtime.runs.tokens import holder_of, is_issued
+from swc_runtime.runs.types import Record, RunError
 
 _POLL_SECONDS = 0.2
 _TICKET_SECONDS = 24 * 3600
@@ -43,13 +46,14 @@ class Consent:
         if asked is None:
             return
         message = f"swc asks: {question_text(asked)}"
-        if request.is_modern and "elicitation" in request.abilities:
+        has_form = "elicitation" in request.abilities and self._person(request) is not None
+        if has_form and request.is_modern:
             ticket = secrets.token_urlsafe(24)
             with self._runs.store.transaction(self._runs.project.root):
                 self._runs.store.put_ticket(request.sealed(ticket), pending, _TICKET_SECONDS)
             params = {"mode": "form", "message": message, "requestedSchema": _FORM}
             raise InputRequired("elicitation/create", params, ticket)
-        if request.context.session.can_send_request and "elicitation" in request.abilities:
+        if has_form and request.context.session.can_send_request:
             await self._answer(request, pending, await self._elicit(request, pending, message))
         await self._linger(request, pending)
 
@@ -68,19 +72,19 @@ class Consent:
         await self._linger(request, pending)
         return pending
 
-    async def obtain(self, request: Request, attempt: Callable[[], Awaitable[Verdict]]) -> Verdict:
+    async def obtain(self, request: Request, attempt: Callable[[], Awaitable[Outcome]]) -> Outcome:
         """Attempt a call. If it is refused for want of a yes, seek one and attempt it again."""
         pending = await self.resume(request)
         if pending is None:
-            verdict = await attempt()
-            if verdict.approval is None:
-                return verdict
-            pending = {"approval_id": verdict.approval, "reason": verdict.reason}
+            outcome = await attempt()
+            if outcome.approval is None:
+                return outcome
+            pending = {"approval_id": outcome.approval, "reason": outcome.text}
             await self.seek(request, pending)
         if self.is_waiting(request, pending):
-            return Verdict("deny", pending["reason"])
+            return Outcome(pending["reason"], failed=True)
         if not self._runs.is_granted(request.caller, pending["approval_id"]):
-            return Verdict("deny", "A person said no to this call.")
+            return Outcome("A person said no to this call.", failed=True)
         return await attempt()
 
     def is_waiting(self, request: Request, pending: Record) -> bool:
@@ -89,6 +93,15 @@ class Consent:
     def _question(self, request: Request, pending: Record) -> Record | None:
         waiting = self._runs.waiting(request.caller)
         return next((each for each in waiting if each["id"] == pending["approval_id"]), None)
+
+    def _person(self, request: Request) -> str | None:
+        """Name who answers this client's forms, or nobody if it holds an agent's token."""
+        http = request.context.request
+        token = http.state.token if http else os.environ.get("SWC_TOKEN", "").strip()
+        if not is_issued(token):
+            return f"the user of {request.client.name or 'an MCP client'}"
+        holder = holder_of(self._runs.store, token)
+        return holder.name if holder and holder.is_person else None
 
     async def _elicit(self, request: Request, pending: Record, message: str) -> Record | None:
         """Show the form until it is answered, or until the person answers somewhere else."""
@@ -114,8 +127,7 @@ class Consent:
                 answer = self._runs.reject
             case _:
                 return
-        if self.is_waiting(request, pending):
-            by = f"the user of {request.client.name or 'an MCP client'}"
+        if (by := self._person(request)) and self.is_waiting(request, pending):
             await anyio.to_thread.run_sync(
                 partial(answer, request.caller, by=by, approval=pending["approval_id"])
             )

@@ -12,7 +12,7 @@ from mcp.shared.subscriptions import ServerEvent, ToolsListChanged
 from mcp.types import METHOD_NOT_FOUND
 
 from swc_runtime.engine.automaton import State
-from swc_runtime.gateway.link import Link
+from swc_runtime.gateway.link import START_SECONDS, Link
 from swc_runtime.gateway.request import state_of
 from swc_runtime.gateway.servers import Launch, ServerFailure, launch_of
 from swc_runtime.runs.run import Run
@@ -20,8 +20,6 @@ from swc_runtime.runs.service import Runs
 from swc_runtime.runs.trust import reaches_servers, server_text, variable_texts
 from swc_runtime.runs.types import Record
 
-_LIST_SECONDS = 15
-"""A list goes out without a server that is slower than this to start, and its tools are announced later."""
 _MOST_LINKS = 8
 _UNBOUND = State("")
 
@@ -44,9 +42,11 @@ class Downstream:
             finally:
                 self._group.cancel_scope.cancel()
 
-    def launch(self, name: str, run: Run | None, abilities: tuple[str, ...] = ()) -> Launch:
+    def launch(
+        self, name: str, run: Run | None, abilities: tuple[str, ...] = (), branch: str | None = None
+    ) -> Launch:
         """Return what the server is given in the state that `run` is in."""
-        state = state_of(run) or _UNBOUND
+        state = state_of(run, branch) or _UNBOUND
         workdir = run.workdir if run else self._runs.project.root
         env = tuple(state.env.items()) if state.env and reaches_servers(state) else ()
         return self._launch(name, state.hide, env, workdir, abilities)
@@ -62,19 +62,20 @@ class Downstream:
         return link
 
     async def listings(
-        self, method: str, run: Run | None, abilities: tuple[str, ...] = ()
+        self, method: str, run: Run | None, abilities: tuple[str, ...] = (), branch: str | None = None
     ) -> dict[str, list[Record]]:
         """Ask every server for a list at once. One that fails is left out."""
-        found = await asyncio.gather(*(self._listing(name, method, run, abilities) for name in self.servers))
+        asked = (self._listing(name, method, run, abilities, branch) for name in self.servers)
+        found = await asyncio.gather(*asked)
         return {name: each for name, each in zip(self.servers, found, strict=True) if each is not None}
 
     async def _listing(
-        self, name: str, method: str, run: Run | None, abilities: tuple[str, ...]
+        self, name: str, method: str, run: Run | None, abilities: tuple[str, ...], branch: str | None
     ) -> list[Record] | None:
         try:
-            link = self.link(self.launch(name, run, abilities))
+            link = self.link(self.launch(name, run, abilities, branch))
             since = anyio.current_time() if link.ready.is_set() else link.born
-            with anyio.CancelScope(deadline=since + _LIST_SECONDS):
+            with anyio.CancelScope(deadline=since + START_SECONDS):
                 found = await link.listing(method)
                 self.problems.pop(name, None)
                 return found
@@ -82,7 +83,7 @@ class Downstream:
                 link.retire("did not answer")
             else:
                 self._group.start_soon(self._announce_when_ready, link)
-            raise ServerFailure(name, f"has not answered within {_LIST_SECONDS} seconds.")
+            raise ServerFailure(name, f"has not answered within {START_SECONDS} seconds.")
         except MCPError as error:
             if error.code == METHOD_NOT_FOUND:
                 return []

@@ -87,6 +87,7 @@ async def serve_http(
         Doorkeeper(endpoint, identify, hosts),
         lifespan="off",
         ws="none",
+        proxy_headers=False,
         log_config=None,
         access_log=False,
         timeout_keep_alive=75,

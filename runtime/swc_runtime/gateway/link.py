@@ -7,8 +7,10 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, Protocol
 
 import anyio
+import httpx2
 import mcp.types as types
 from mcp.client.session import ClientSession, IncomingMessage
+from mcp.client.streamable_http import streamable_http_client
 from mcp.client.subscriptions import listen
 from mcp.shared.dispatcher import CallOptions, Dispatcher, ProgressFnT
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
@@ -17,8 +19,9 @@ from mcp.shared.subscriptions import ServerEvent, event_from_wire
 from mcp.types.methods import validate_server_result
 from pydantic import TypeAdapter, ValidationError
 
+from swc_runtime.gateway.child import child
 from swc_runtime.gateway.servers import Launch, ServerFailure
-from swc_runtime.gateway.wire import LONGEST_LINE, child
+from swc_runtime.gateway.wire import LONGEST_LINE
 from swc_runtime.runs.types import Record
 
 LISTS = {
@@ -27,8 +30,12 @@ LISTS = {
     "resources/list": "resources",
     "resources/templates/list": "resourceTemplates",
 }
+START_SECONDS = 15
+"""A list goes out without a server that is slower than this, and its tools are announced later."""
 _JUNK_SECONDS = 5
 """Many servers print a banner and then work, so junk is a failure only when no answer follows it."""
+_JUNK = "sent something that is not MCP"
+_PING_SECONDS = 5
 _MOST_PAGES = 1000
 _MOST_ROUNDS = 20
 _RECORD = TypeAdapter(Record)
@@ -54,7 +61,7 @@ class Link:
         self.launch, self._version, self._on_news = launch, version, on_news
         self.failure: str | None = None
         self.born = anyio.current_time()
-        self.ready, self._unneeded = asyncio.Event(), asyncio.Event()
+        self.ready, self._unneeded, self._doubted = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._pending: dict[anyio.CancelScope, Asker | None] = {}
         self._lists: dict[str, list[Record]] = {}
         self._heard_junk = False
@@ -71,6 +78,7 @@ class Link:
                 await self._patiently(None, lambda _: self._greet())
                 self.ready.set()
                 async with anyio.create_task_group() as group:
+                    group.start_soon(self._probe)
                     if self._is_modern:
                         group.start_soon(self._listen)
                     await self._unneeded.wait()
@@ -137,32 +145,40 @@ class Link:
             if asker:
                 await asker.progress(progress, total, message)
 
-        self._pending[scope], self._heard_junk = asker, False
+        self._pending[scope] = asker
         try:
             with scope:
-                return await work(report)
+                result = await work(report)
+                self._heard_junk = False
+                return result
             silent = f"did not answer within {self.launch.seconds:g} seconds"
-            self.retire("printed something that is not MCP" if self._heard_junk else silent)
+            self.retire(_JUNK if self._heard_junk else silent)
         except ConnectionClosedError:
             self.retire("closed the connection" if self.launch.url else "exited")
         except ValidationError:
             self.retire("gave an answer that is not valid MCP")
         except MCPError as error:
-            if not (self.launch.url and _is_transport_error(error) and self.ready.is_set()):
+            if self.launch.url and error.code == types.PARSE_ERROR:
+                self.retire(_JUNK)
+            if not self.failure:
                 raise
-            self.retire(f"was lost: {error}")
+        except asyncio.CancelledError:
+            self._doubted.set()
+            raise
         finally:
             del self._pending[scope]
             if self.failure:
                 self.retire(self.failure)
         raise self._failed()
 
-    async def _send(self, method: str, params: Record, report: ProgressFnT) -> Record:
+    async def _send(self, method: str, params: Record, report: ProgressFnT | None) -> Record:
         if self._is_modern:
             request = types.Request[Record, str](method=method, params=params)
             return await self._session.send_request(request, _RECORD, progress_callback=report)
         version = self._session.protocol_version or ""
-        options: CallOptions = {"on_progress": report, "headers": {"mcp-protocol-version": version}}
+        options: CallOptions = {"headers": {"mcp-protocol-version": version}}
+        if report:
+            options["on_progress"] = report
         result = await self._peer.send_raw_request(method, params, options)
         validate_server_result(method, version, result)
         return result
@@ -182,6 +198,29 @@ class Link:
                 await self._session.list_tools()
         return {}
 
+    async def _probe(self) -> None:
+        """Find out whether the server has frozen, when a client gives up on a call first."""
+        while await self._doubted.wait():
+            with anyio.move_on_after(_PING_SECONDS) as patience, suppress(MCPError, ValidationError):
+                await self._send("tools/list" if self._is_modern else "ping", {}, None)
+            if patience.cancelled_caught:
+                self.retire("stopped answering")
+            self._doubted.clear()
+
+    async def _check_status(self, response: httpx2.Response) -> None:
+        """The SDK turns these into errors that look like the server's own."""
+        status, kind = response.status_code, response.headers.get("content-type", "")
+        if response.request.method != "POST":
+            return
+        # Under the handshake revisions, these mean that the server no longer knows the session.
+        is_forgotten = status in (400, 404) and self.ready.is_set() and not self._is_modern
+        if status in (401, 403) or status >= 500 or is_forgotten:
+            self.retire(f"answered with HTTP status {status}")
+        elif (
+            status == 200 and not kind.lower().startswith(("application/json", "text/event-stream")) and kind
+        ):
+            self.retire(_JUNK)
+
     async def _listen(self) -> None:
         with suppress(Exception):
             async with listen(
@@ -196,11 +235,9 @@ class Link:
             async with child(self.launch, self._on_junk, lambda: self.retire("exited")) as wire:
                 yield wire
             return
-        import httpx2
-        from mcp.client.streamable_http import streamable_http_client
-
+        hooks = {"response": [self._check_status]}
         async with (
-            httpx2.AsyncClient(headers=dict(self.launch.headers), timeout=None) as http,
+            httpx2.AsyncClient(headers=dict(self.launch.headers), timeout=None, event_hooks=hooks) as http,
             streamable_http_client(
                 self.launch.url, http_client=http, max_sse_event_size=LONGEST_LINE
             ) as ends,
@@ -263,8 +300,9 @@ class Link:
 
     def _on_junk(self) -> None:
         self._heard_junk = True
+        seconds = _JUNK_SECONDS if self.ready.is_set() else START_SECONDS
         for scope in self._pending:
-            scope.deadline = min(scope.deadline, anyio.current_time() + _JUNK_SECONDS)
+            scope.deadline = min(scope.deadline, anyio.current_time() + seconds)
 
     def _failed(self) -> ServerFailure:
         return ServerFailure(self.launch.name, f"{self.failure}. The next call will start it again.")
@@ -276,11 +314,6 @@ def _bare(result: Record) -> Record:
     if meta := bare.pop("_meta", None):
         bare["_meta"] = {key: value for key, value in meta.items() if key != types.SERVER_INFO_META_KEY}
     return bare
-
-
-def _is_transport_error(error: MCPError) -> bool:
-    """Tell an error that the SDK made of an HTTP failure from one that the server sent."""
-    return type(error) is not MCPError or error.__cause__ is not None or "session" in error.message.lower()
 
 
 def _cause(error: BaseException) -> str:

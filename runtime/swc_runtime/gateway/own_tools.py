@@ -57,7 +57,7 @@ class OwnTools:
         record = await self._actions[action](request, given)
         if self._problems and action.startswith("get_"):
             record["server_problems"] = list(self._problems.values())
-        return json_result(record, failed=record.get("status") in ("refused", "rejected"))
+        return json_result(record, failed=record.get("status") in ("refused", "rejected", "error"))
 
     async def _list_workflows(self, request: Request, arguments: Record) -> Record:
         return {"workflows": self._binding.workflows(), "active": request.run and request.run.flow.name}
@@ -151,10 +151,11 @@ class OwnTools:
         return {"saved": True, "path": os.path.relpath(path, project.root), "message": message, **told}
 
     async def _run_agent(self, request: Request, arguments: Record) -> Record:
-        caller = Caller(run=self._run(request).id)
-        work = partial(self._setup.workshop.run_agent, caller, arguments["task"], arguments.get("model"))
-        report = await request.at_length(work)
-        return {**report, "briefing": self._briefing(self._runs.latest(caller))}
+        run, task, model = self._run(request).id, arguments["task"], arguments.get("model")
+        report = await request.at_length(
+            lambda _, cancelled: self._setup.workshop.run_agent(run, task, model, cancelled)
+        )
+        return {**report, "briefing": self._briefing(self._runs.latest(Caller(run=run)))}
 
     def _run(self, request: Request) -> Run:
         if request.run is None:

@@ -1,12 +1,12 @@
 """One MCP request, with the run that it is bound to, and the shapes of an answer."""
 
+import asyncio
 import json
 import threading
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-import anyio.from_thread
 import anyio.to_thread
 from mcp.server.context import ServerRequestContext
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
@@ -18,6 +18,7 @@ from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Caller, Progress, Record
 
 Context: TypeAlias = ServerRequestContext[Any, Any]
+_PROGRESS_SECONDS = 1
 _INPUT = "answer"
 _Result = TypeVar("_Result")
 
@@ -85,13 +86,18 @@ class Request(NamedTuple):
 
     async def at_length(self, work: Callable[[Progress, Cancelled], _Result]) -> _Result:
         """Do blocking `work` on a thread. Its progress reaches the client, and the client can cancel it."""
-        began, abandoned = time.monotonic(), threading.Event()
+        began, abandoned, doing = time.monotonic(), threading.Event(), "Working"
 
-        def progress(what: str, seconds: float) -> None:
-            if not abandoned.is_set():
-                report = self.context.session.report_progress
-                anyio.from_thread.run(report, time.monotonic() - began, None, f"{what} ({seconds:.0f} s)")
+        def progress(evidence: str, seconds: float) -> None:
+            nonlocal doing
+            doing = f"Measuring {evidence}"
 
+        async def report() -> None:
+            while True:
+                await anyio.sleep(_PROGRESS_SECONDS)
+                await self.context.session.report_progress(round(time.monotonic() - began, 1), None, doing)
+
+        reporter = asyncio.create_task(report())
         try:
             # With a limiter of its own, an hour of one client's tests keeps no other waiting for a thread.
             return await anyio.to_thread.run_sync(
@@ -99,11 +105,12 @@ class Request(NamedTuple):
             )
         finally:
             abandoned.set()
+            reporter.cancel()
 
 
-def state_of(run: Run | None) -> State | None:
+def state_of(run: Run | None, branch: str | None = None) -> State | None:
     """Return the state that a run holds its agent to, if it is enforced."""
-    return run.place().state if run and run.is_enforced else None
+    return run.place(branch).state if run and run.is_enforced else None
 
 
 def text_result(text: str, *, failed: bool = False) -> Record:

@@ -1,5 +1,6 @@
 """The gateway as a server of the MCP SDK: each request is bound to its run and handed to the right part."""
 
+import gc
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -13,7 +14,7 @@ from mcp.shared.exceptions import MCPError
 
 from swc_runtime.gateway.announcer import Announcer
 from swc_runtime.gateway.binding import SESSION_ARGUMENT, Binding
-from swc_runtime.gateway.calls import Calls
+from swc_runtime.gateway.calls import Calls, can_interrupt
 from swc_runtime.gateway.consent import Consent
 from swc_runtime.gateway.downstream import Downstream
 from swc_runtime.gateway.offers import Offers
@@ -44,15 +45,14 @@ class Gateway(Server[Any]):
             get_tool_input_schema=lambda _: None,
         )
         self.middleware.clear()
-        self._prefix = setup.prefix
+        self._builtins = {tool["name"]: tool for tool in setup.builtins}
         self._binding = binding = Binding(runs, setup, over_http=over_http)
         self._downstream = downstream = Downstream(runs, setup.servers, setup.version)
         consent = Consent(runs, setup.wait)
         self._own = OwnTools(runs, setup, binding, consent, downstream.problems)
-        self._calls = Calls(runs, downstream, consent)
+        self._calls = Calls(runs, downstream, consent, setup)
         self._offers = offers = Offers(runs, setup, binding, downstream, self._calls)
-        has_servers = bool(setup.servers)
-        self.announcer = Announcer(binding, offers, has_servers=has_servers, has_tools=has_servers)
+        self.announcer = Announcer(setup, binding, offers)
         downstream.on_news = self.announcer.hear
 
         self.add_request_handler("tools/call", types.CallToolRequestParams, self._call_tool)
@@ -84,6 +84,8 @@ class Gateway(Server[Any]):
         """Keep the servers and the announcements going. Requests must be served within this."""
         async with self._downstream.running(), anyio.create_task_group() as group:
             group.start_soon(self.announcer.watch)
+            # Otherwise each full collection walks all that the imports made, in the middle of some call.
+            gc.freeze()
             yield
             group.cancel_scope.cancel()
 
@@ -97,6 +99,8 @@ class Gateway(Server[Any]):
             self.announcer.meet(request)
             if is_own:
                 result = await self._own.call(request, name, arguments)
+            elif name in self._builtins:
+                result = await self._calls.call_builtin(request, name, arguments)
             elif tool and server in self._downstream.servers:
                 result = await self._calls.call(request, server, tool, arguments)
             else:
@@ -107,14 +111,14 @@ class Gateway(Server[Any]):
             refusal = {"status": "refused", "message": str(error)}
             result = json_result(refusal, failed=True) if is_own else text_result(str(error), failed=True)
             return result | _COMPLETE
-        if is_own or (request.run and request.run.place().workflow.interrupts):
+        if is_own or can_interrupt(request.run):
             await self.announcer.refresh(request)
         return result | _COMPLETE
 
     async def _tools(self, request: Request) -> list[Record]:
         own = [definition.listing(name) for name, definition in self._own.definitions.items()]
         try:
-            return await self._offers.tools(request, own)
+            return await self._offers.tools(request, [*own, *self._builtins.values()])
         except _REFUSALS:
             # A call of one of these tells the agent what is wrong.
             return own

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from swc_runtime.engine.automaton import State
 from swc_runtime.engine.permissions import is_hidden
+from swc_runtime.engine.tools import FILESYSTEM_TOOLS
 from swc_runtime.project import ProjectError
 from swc_runtime.runs.processes import environment
 
@@ -17,6 +18,7 @@ SILENCE_SECONDS = 50
 
 _NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9.-]|_(?!_|$))*")
 _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
+_PATHS = ("path", "paths", "source", "destination")
 _GATEWAYS = ("swc", "statewright")
 _OWN_VARIABLES = ("SWC_TOKEN", "SWC_STORE")
 _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
@@ -61,6 +63,14 @@ class Launch(NamedTuple):
         paths = (os.path.join(self.cwd, os.path.expanduser(word)) for word in reversed(self.argv[1:]))
         folders = list(takewhile(os.path.isdir, paths))
         return os.path.abspath(folders[-1]) if folders else None
+
+    def anchored(self, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Make a file tool's paths absolute: of several folders, a server may pick one not judged."""
+        folder = self.served_folder() if tool.lower() in FILESYSTEM_TOOLS else None
+        return {
+            key: _within(folder, each) if folder and key in _PATHS else each
+            for key, each in arguments.items()
+        }
 
 
 def read_servers(path: str) -> dict[str, Mapping[str, Any]]:
@@ -137,6 +147,14 @@ def _problem(name: str, entry: object) -> str | None:
         if key in entry and not fits(entry[key])
     )
     return next(wrong, None)
+
+
+def _within(folder: str, path: object) -> object:
+    if isinstance(path, list):
+        return [_within(folder, each) for each in path]
+    if not isinstance(path, str) or path == "~" or path.startswith(("~/", "file://")):
+        return path
+    return os.path.join(folder, path)
 
 
 def _is_scalar(value: object) -> bool:

@@ -1,10 +1,128 @@
 """Serving over standard input and output, which carry nothing but the protocol."""
 
-from mcp.server.stdio import stdio_server
+import asyncio
+import json
+import os
+import signal
+import stat
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import anyio
+from mcp.server.connection import Connection, NotifyOnlyOutbound
+from mcp.server.runner import ServerRunner
+from mcp.shared.dispatcher import DispatchContext
+from mcp.shared.exceptions import MCPError
+from mcp.shared.inbound import InboundLadderRejection, classify_inbound_request
+from mcp.types import (
+    CLIENT_CAPABILITIES_META_KEY,
+    CLIENT_INFO_META_KEY,
+    PARSE_ERROR,
+    PROTOCOL_VERSION_META_KEY,
+)
 
 from swc_runtime.gateway.server import Gateway
+from swc_runtime.gateway.wire import Params, Wire
+from swc_runtime.runs.types import Record
+
+_CHUNK = 1 << 18
+_LAST_ANSWERS_SECONDS = 10
+_ENVELOPE = (PROTOCOL_VERSION_META_KEY, CLIENT_INFO_META_KEY, CLIENT_CAPABILITIES_META_KEY)
 
 
 async def serve_stdio(gateway: Gateway) -> None:
-    async with stdio_server() as (read, write), gateway.running():
-        await gateway.run(read, write, gateway.create_initialization_options())
+    async with _own_output() as write, gateway.running(), anyio.create_task_group() as group:
+        wire = Wire(write, lambda line, code: wire.send(_complaint(line, code)))
+        families = _Families(gateway, wire)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, wire.closed.set)
+        await group.start(wire.run, families.on_request, families.handshake.on_notify)
+        group.start_soon(_read_input, wire)
+        await wire.closed.wait()
+        group.cancel_scope.cancel()
+
+
+class _Families:
+    """Each request says which family of revision it is of: 2026-07-28 has an envelope in its `_meta`."""
+
+    def __init__(self, gateway: Gateway, wire: Wire) -> None:
+        self._gateway, self._wire = gateway, wire
+        self.handshake: ServerRunner[Any] = ServerRunner(gateway, Connection.for_loop(wire), {})
+        self._modern = self.handshake
+        self._envelope: list[object] = []
+
+    async def on_request(self, exchange: DispatchContext[Any], method: str, params: Params) -> Record:
+        meta = (params or {}).get("_meta")
+        if method == "initialize" or not isinstance(meta, dict) or PROTOCOL_VERSION_META_KEY not in meta:
+            return await self.handshake.on_request(exchange, method, params)
+        if (envelope := [meta.get(key) for key in _ENVELOPE]) != self._envelope:
+            route = classify_inbound_request({"method": method, "params": params})
+            if isinstance(route, InboundLadderRejection):
+                raise MCPError(route.code, route.message, route.data)
+            connection = Connection.from_envelope(
+                route.protocol_version,
+                route.client_info,
+                route.client_capabilities,
+                outbound=NotifyOnlyOutbound(self._wire),
+            )
+            self._modern, self._envelope = ServerRunner(self._gateway, connection, {}), envelope
+        return await self._modern.on_request(exchange, method, params)
+
+
+@asynccontextmanager
+async def _own_output() -> AsyncIterator[Callable[[bytes], object]]:
+    """Keep standard output for the protocol. Whatever else is printed goes to standard error."""
+    with open(os.dup(1), "wb") as output:
+        os.dup2(2, 1)
+        mode = os.fstat(output.fileno()).st_mode
+        if not (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
+            yield lambda line: (output.write(line), output.flush())
+            return
+        pipe, _ = await asyncio.get_running_loop().connect_write_pipe(asyncio.Protocol, output)
+        yield lambda line: None if pipe.is_closing() else pipe.write(line)
+        with anyio.move_on_after(_LAST_ANSWERS_SECONDS):
+            while pipe.get_write_buffer_size() and not pipe.is_closing():
+                await anyio.sleep(0.01)
+        pipe.close()
+
+
+async def _read_input(wire: Wire) -> None:
+    """Feed the wire until the input ends, and then answer what a script piped in."""
+    loop, ended = asyncio.get_running_loop(), asyncio.Event()
+
+    def read() -> None:
+        with suppress(BlockingIOError):
+            data = b""
+            with suppress(ConnectionError):
+                data = os.read(0, _CHUNK)
+            wire.feed(data or b"\n")
+            if not data:
+                loop.remove_reader(0)
+                ended.set()
+
+    try:
+        loop.add_reader(0, read)
+    except PermissionError:
+        # A file cannot be waited on, and need not be.
+        while not ended.is_set():
+            read()
+    try:
+        await ended.wait()
+    finally:
+        loop.remove_reader(0)
+    if last := [task for task in wire.answering.values() if task.get_name() != "subscriptions/listen"]:
+        await asyncio.wait(last, timeout=_LAST_ANSWERS_SECONDS)
+    wire.closed.set()
+
+
+def _complaint(line: bytes, code: int) -> Record:
+    """Answer a line that is no message, under its id if one can be made out."""
+    key = None
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        found = json.loads(line)["id"]
+        key = found if type(found) is int or (isinstance(found, str) and found.isprintable()) else None
+    return {
+        "id": key,
+        "error": {"code": code, "message": "Parse error" if code == PARSE_ERROR else "Invalid request"},
+    }

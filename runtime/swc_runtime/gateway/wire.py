@@ -1,81 +1,97 @@
-"""JSON-RPC with a child process, a message a line, as a dispatcher for the SDK's client.
+"""JSON-RPC over a pair of pipes, a message a line, as a dispatcher for the SDK's client and server.
 
-Every proxied call passes through here. The SDK's own transport takes several tasks and queues for each
-message, gives a child variables that cannot be withheld, and lets a line grow without bound.
+A proxied call crosses two of these. The SDK's own stdio transports hand each message through several tasks,
+queues and threads, which took longer than judging the call.
 """
 
 import asyncio
-import os
-import signal
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+import logging
+from collections.abc import Callable, Mapping
 from itertools import count
-from typing import Any, NamedTuple, cast
+from typing import Any, TypeAlias
 
 import anyio
-from anyio.abc import TaskGroup, TaskStatus
-from mcp.shared.dispatcher import CallOptions, OnNotify, OnNotifyIntercept, OnRequest
+from anyio.abc import TaskStatus
+from mcp.shared.dispatcher import CallOptions, OnNotify, OnNotifyIntercept, OnRequest, ProgressFnT
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
-from mcp.types import CONNECTION_CLOSED, INTERNAL_ERROR
+from mcp.shared.jsonrpc_dispatcher import handler_exception_to_error_data, progress_token_from_params
+from mcp.shared.transport_context import TransportContext
+from mcp.types import CONNECTION_CLOSED, INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR
 from pydantic_core import from_json, to_json
 
-from swc_runtime.gateway.servers import Launch
 from swc_runtime.runs.types import Record
 
 LONGEST_LINE = 64 << 20
-_EXIT_SECONDS = 1
-_Params = Mapping[str, Any] | None
+Params: TypeAlias = Mapping[str, Any] | None
+Junk: TypeAlias = Callable[[bytes, int], None]
+"""Is given a line that is not a message, and the code of the JSON-RPC error that describes it."""
+
+_log = logging.getLogger(__name__)
 
 
-class _Inbound(NamedTuple):
-    """As much of a dispatch context as the SDK's client reads."""
+class Exchange:
+    """The SDK's `DispatchContext`: how the handler of one inbound message speaks to its sender."""
 
-    request_id: Any
+    transport = TransportContext(kind="jsonrpc", can_send_request=True)
+    message_metadata = None
+    can_send_request = True
+
+    def __init__(self, wire: "Wire", request_id: int | str | None, params: Params) -> None:
+        self.request_id, self._token = request_id, progress_token_from_params(params)
+        self.send_raw_request, self.notify = wire.send_raw_request, wire.notify
+
+    @property
+    def cancel_requested(self) -> anyio.Event:
+        """Never set: a handler whose request is cancelled is cancelled itself."""
+        return anyio.Event()
+
+    async def progress(self, progress: float, total: float | None = None, message: str | None = None) -> None:
+        if self._token is not None:
+            fields = {"progressToken": self._token, "progress": progress, "total": total, "message": message}
+            await self.notify("notifications/progress", {k: v for k, v in fields.items() if v is not None})
 
 
-class Wire(asyncio.SubprocessProtocol):
-    """`on_junk` is told of each line that is not a message, and `on_close` that no more will come."""
+class Wire:
+    """Whoever owns the pipes calls `feed` with what arrives, and sets `closed` when no more will."""
 
-    def __init__(self, on_junk: Callable[[], None], on_close: Callable[[], None]) -> None:
-        self._on_junk, self._on_close = on_junk, on_close
+    def __init__(self, write: Callable[[bytes], object], on_junk: Junk) -> None:
+        self._write, self._on_junk = write, on_junk
         self._ids = count(1)
         self._waiting: dict[object, asyncio.Future[Record]] = {}
-        self._reports: dict[object, Callable[..., Any]] = {}
-        self._partial = bytearray()
+        self._reports: dict[object, ProgressFnT] = {}
+        self._partial: list[bytes] = []
+        self._partial_size = 0
         self._inbox: asyncio.Queue[Record] = asyncio.Queue()
         self._undelivered = 0
-        self.closed, self.exited = asyncio.Event(), asyncio.Event()
+        self._on_request: OnRequest | None = None
+        self.answering: dict[object, asyncio.Task[None]] = {}
+        """The requests that are being handled, by id. Each task is named for its method."""
+        self.closed = asyncio.Event()
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        process = cast(asyncio.SubprocessTransport, transport)
-        self._input = cast(asyncio.WriteTransport, process.get_pipe_transport(0))
-
-    def pipe_data_received(self, fd: int, data: bytes) -> None:
+    def feed(self, data: bytes) -> None:
         *lines, rest = data.split(b"\n")
         if lines and self._partial:
-            lines[0] = bytes(self._partial) + lines[0]
-            self._partial.clear()
-        self._partial += rest
-        if len(self._partial) > LONGEST_LINE:
-            self._partial.clear()
-            self._on_junk()
+            lines[0] = b"".join([*self._partial, lines[0]])
+            self._partial, self._partial_size = [], 0
         for line in lines:
             try:
-                self._receive(from_json(line))
+                message = from_json(line)
             except ValueError:
                 if line.strip():
-                    self._on_junk()
+                    self._on_junk(line, PARSE_ERROR)
+            else:
+                self._receive(message, line)
+        if rest:
+            self._partial.append(rest)
+            self._partial_size += len(rest)
+            if self._partial_size > LONGEST_LINE:
+                self._partial, self._partial_size = [], 0
+                self._on_junk(b"", INVALID_REQUEST)
 
-    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
-        if fd == 1:
-            self.closed.set()
+    def send(self, message: Record) -> None:
+        self._write(to_json({"jsonrpc": "2.0", **message}) + b"\n")
 
-    def process_exited(self) -> None:
-        self.exited.set()
-        # Its last words may still be in the pipe, which a child of its own may hold open for ever.
-        asyncio.get_running_loop().call_later(0.1, self.closed.set)
-
-    async def send_raw_request(self, method: str, params: _Params, opts: CallOptions | None = None) -> Record:
+    async def send_raw_request(self, method: str, params: Params, opts: CallOptions | None = None) -> Record:
         if self.closed.is_set():
             raise _closed()
         opts, params = opts or {}, dict(params or {})
@@ -84,19 +100,19 @@ class Wire(asyncio.SubprocessProtocol):
             self._reports[key] = opts["on_progress"]
             params["_meta"] = {**params.get("_meta", {}), "progressToken": key}
         reply = self._waiting[key] = asyncio.get_running_loop().create_future()
-        self._write({"id": key, "method": method, "params": params})
         try:
+            self.send({"id": key, "method": method, "params": params})
             return await reply
         except asyncio.CancelledError:
             if opts.get("cancel_on_abandon", True):
-                self._write({"method": "notifications/cancelled", "params": {"requestId": key}})
+                self.send({"method": "notifications/cancelled", "params": {"requestId": key}})
             raise
         finally:
             del self._waiting[key]
             self._reports.pop(key, None)
 
-    async def notify(self, method: str, params: _Params, opts: CallOptions | None = None) -> None:
-        self._write({"method": method, "params": params or {}})
+    async def notify(self, method: str, params: Params, opts: CallOptions | None = None) -> None:
+        self.send({"method": method, "params": params or {}})
 
     async def run(
         self,
@@ -106,33 +122,36 @@ class Wire(asyncio.SubprocessProtocol):
         *,
         task_status: TaskStatus[None] = anyio.TASK_STATUS_IGNORED,
     ) -> None:
+        self._on_request = on_request
+        delivery = asyncio.create_task(self._deliver(on_notify, on_notify_intercept))
         try:
-            async with anyio.create_task_group() as group:
-                group.start_soon(self._deliver, group, on_request, on_notify, on_notify_intercept)
-                task_status.started()
-                await self.closed.wait()
-                self._on_close()
-                with anyio.move_on_after(_EXIT_SECONDS):
-                    await self._inbox.join()
-                group.cancel_scope.cancel()
+            task_status.started()
+            await self.closed.wait()
+            with anyio.move_on_after(1):
+                await self._inbox.join()
         finally:
             self.closed.set()
+            for task in (delivery, *self.answering.values()):
+                task.cancel()
             for reply in self._waiting.values():
                 if not reply.done():
                     reply.set_exception(_closed())
 
-    def _receive(self, message: Any) -> None:
-        match message:
-            case {"method": str()} if isinstance(message.get("params") or {}, dict):
-                self._enqueue(message)
-            case {"id": int() | str(), "result": dict()} | {
-                "id": int() | str() | None,
-                "error": {"code": int(), "message": str()},
-            }:
-                # A result must not overtake the progress that came before it.
-                (self._enqueue if self._undelivered else self._settle)(message)
-            case _:
-                raise ValueError
+    def _receive(self, message: Any, line: bytes) -> None:
+        if not isinstance(message, dict) or not isinstance(message.get("params") or {}, dict):
+            return self._on_junk(line, INVALID_REQUEST)
+        key, method = message.get("id"), message.get("method")
+        has_id = type(key) in (int, str)
+        if isinstance(method, str) and has_id and key not in self.answering:
+            self.answering[key] = asyncio.create_task(self._answer(message), name=method)
+        elif isinstance(method, str) and "id" not in message:
+            self._enqueue(message)
+        elif method is None and has_id and _is_reply(message):
+            # A result must not overtake the progress that came before it.
+            (self._enqueue if self._undelivered else self._settle)(message)
+        elif not _is_reply(message):
+            self._on_junk(line, INVALID_REQUEST)
+        return None
 
     def _enqueue(self, message: Record) -> None:
         self._undelivered += 1
@@ -148,70 +167,55 @@ class Wire(asyncio.SubprocessProtocol):
             error = message["error"]
             reply.set_exception(MCPError(error["code"], error["message"], error.get("data")))
 
-    async def _deliver(
-        self,
-        group: TaskGroup,
-        on_request: OnRequest,
-        on_notify: OnNotify,
-        intercept: OnNotifyIntercept | None,
-    ) -> None:
+    async def _deliver(self, on_notify: OnNotify, intercept: OnNotifyIntercept | None) -> None:
         while True:
             message = await self._inbox.get()
             method, params = message.get("method"), message.get("params") or {}
-            if not isinstance(method, str):
-                self._settle(message)
-            elif "id" in message:
-                group.start_soon(self._answer, on_request, message)
-            elif method == "notifications/progress":
-                await self._report(params)
-            elif not (intercept and intercept(method, params)):
-                await on_notify(cast(Any, _Inbound(None)), method, params)
+            try:
+                if method is None:
+                    self._settle(message)
+                elif not (intercept and intercept(method, params)) and not await self._heed(method, params):
+                    await on_notify(Exchange(self, None, None), method, params)
+            except Exception:
+                _log.exception("The notification %r was dropped.", method)
             self._undelivered -= 1
             self._inbox.task_done()
 
-    async def _report(self, params: Record) -> None:
-        match params:
-            case {"progressToken": int(key), "progress": int() | float()} if key in self._reports:
-                await self._reports[key](params["progress"], params.get("total"), params.get("message"))
+    async def _heed(self, method: str, params: Record) -> bool:
+        """Act on a notification that is about a request, and tell whether it was one."""
+        match method, params:
+            case "notifications/progress", {"progressToken": int(key), "progress": int() | float()}:
+                if report := self._reports.get(key):
+                    await report(params["progress"], params.get("total"), params.get("message"))
+            case "notifications/cancelled", {"requestId": int() | str()}:
+                if task := self.answering.get(params["requestId"]):
+                    task.cancel()
+                    task.add_done_callback(lambda _: self.answering.pop(params["requestId"], None))
+            case _:
+                return False
+        return True
 
-    async def _answer(self, on_request: OnRequest, message: Record) -> None:
-        key = message["id"]
+    async def _answer(self, message: Record) -> None:
+        assert self._on_request
+        key, params = message["id"], message.get("params")
         try:
-            result = await on_request(cast(Any, _Inbound(key)), message["method"], message.get("params"))
-            self._write({"id": key, "result": result})
-        except (MCPError, ValueError) as error:
-            code = error.code if isinstance(error, MCPError) else INTERNAL_ERROR
-            self._write({"id": key, "error": {"code": code, "message": str(error)}})
+            result = await self._on_request(Exchange(self, key, params), message["method"], params)
+            self.send({"id": key, "result": result})
+        except Exception as cause:
+            if error := handler_exception_to_error_data(cause):
+                self.send({"id": key, "error": error.model_dump(exclude_none=True)})
+            else:
+                _log.exception("The request %r failed.", message["method"])
+                self.send({"id": key, "error": {"code": INTERNAL_ERROR, "message": "Internal error"}})
+        finally:
+            self.answering.pop(key, None)
 
-    def _write(self, message: Record) -> None:
-        if not self._input.is_closing():
-            self._input.write(to_json({"jsonrpc": "2.0", **message}) + b"\n")
 
-
-@asynccontextmanager
-async def child(
-    launch: Launch, on_junk: Callable[[], None], on_close: Callable[[], None]
-) -> AsyncIterator[Wire]:
-    """Run a server. Afterwards close its input, and a moment later end whatever is left of it."""
-    process, wire = await asyncio.get_running_loop().subprocess_exec(
-        lambda: Wire(on_junk, on_close),
-        *launch.argv,
-        cwd=launch.cwd,
-        env=dict(launch.variables),
-        stderr=None,
-        start_new_session=True,
-    )
-    try:
-        yield wire
-    finally:
-        cast(asyncio.WriteTransport, process.get_pipe_transport(0)).close()
-        with anyio.move_on_after(_EXIT_SECONDS, shield=True):
-            await wire.exited.wait()
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.get_pid(), signal.SIGKILL)
-        with anyio.move_on_after(_EXIT_SECONDS, shield=True):
-            await wire.exited.wait()
-        process.close()
+def _is_reply(message: Record) -> bool:
+    match message:
+        case {"result": dict()} | {"error": {"code": int(), "message": str()}}:
+            return True
+    return False
 
 
 def _closed() -> MCPError:
