@@ -45,7 +45,7 @@ def studio(
     os.environ["PYTHONSAFEPATH"] = "1"
 
     runs, access = open_runs(), Access(person())
-    app = application(runs, Files(runs.project, tuple(map(os.path.abspath, named))), access)
+    app = application(runs, Files(runs.project, tuple(map(os.path.realpath, named))), access)
     address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
     say(address + access.token)
     say("Whoever has this address can edit workflows and approve. Press Ctrl+C to stop.", error=True)

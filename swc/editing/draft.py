@@ -114,6 +114,17 @@ class Draft:
                 lines[span.line - 1 : span.line - 1] = kept
         return _sound(lines)
 
+    def swap(self, state: str | None, upper: tree.Statement, lower: tree.Statement) -> str:
+        """Exchange two statements of one block, each with its comments."""
+        if state is not None and self._opening(self.state(state)):
+            raise CannotEdit(f"put the braces of `{state}` on lines of their own first")
+        first, second = (
+            slice(first_line(self.file, each) - 1, each.span.end_line) for each in (upper, lower)
+        )
+        lines = list(self.lines)
+        lines[second], lines[first] = self.lines[first], self.lines[second]
+        return _sound(lines)
+
     def indent(self, node: tree.Statement) -> str:
         line = self.lines[node.span.line - 1]
         return line[: len(line) - len(line.lstrip())]

@@ -131,6 +131,14 @@ def change_transition(
     return draft.rewrite([(line, new)])
 
 
+def raise_transition(text: str, state: str | None, index: int) -> str:
+    """Have a line tried before the previous one for its event."""
+    draft = Draft(text)
+    line = _transition(draft, state, index)
+    rivals = [each for each in draft.find(state, tree.On)[:index] if each.event.text == line.event.text]
+    return draft.swap(state, rivals[-1], line) if rivals else draft.text
+
+
 def remove_transition(text: str, state: str | None, index: int) -> str:
     draft = Draft(text)
     return draft.rewrite([(_transition(draft, state, index), None)])

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError, validate_call
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
@@ -31,6 +31,7 @@ from swc_runtime.runs.types import RunError, StoreError, UnclearRequest
 _LARGEST_REQUEST = 2 * MAX_CHARACTERS
 _ARGUMENTS = TypeAdapter(dict[str, Any])
 _STATUSES: dict[type[Exception], int] = {
+    ClientDisconnect: 400,
     ValidationError: 400,
     OutOfBounds: 403,
     UnclearRequest: 404,

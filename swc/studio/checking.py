@@ -1,6 +1,5 @@
 """What the verifier says of a text. It runs in a process of its own, which can be ended if it takes long."""
 
-import difflib
 import os
 from collections.abc import Sequence
 from itertools import islice
@@ -32,15 +31,12 @@ def check(files: Files, name: str, text: str) -> Record:
     proofs, tests = [], []
     if program and report:
         proved = {proof.span for proof in report.proved}
-        broken = {
-            each.span[:2]: index for index, each in enumerate(shown) if each.code == "property-violated"
-        }
+        broken = {each.span[:2] for each in compiled.diagnostics if each.code == "property-violated"}
         for proof in program.proofs:
-            problem = broken.get(proof.span[:2])
-            status = "proved" if proof.span in proved else "undecided" if problem is None else "refuted"
-            proofs.append(
-                {"text": proof.text, "status": status, "problem": problem, **_place(compiled, proof.span)}
+            status = (
+                "proved" if proof.span in proved else "refuted" if proof.span[:2] in broken else "undecided"
             )
+            proofs.append({"text": proof.text, "status": status, **_place(compiled, proof.span)})
         for scenario in program.scenarios:
             failure = play(program.workflow, scenario)
             place = _place(compiled, failure.span if failure else scenario.span)
@@ -75,11 +71,6 @@ def verdict(files: Files, name: str, text: str) -> Record:
         return _no_verdict("undecided", f"the workflows could not be compared, because {reason}")
     runs = {side: run and trace_lines(run) for side, run in difference._asdict().items()}
     return {"verdict": difference.verdict, "meaning": _MEANINGS[difference.verdict], **runs}
-
-
-def text_changes(old: str, new: str) -> list[str]:
-    """Give the lines of a unified diff, without its heading."""
-    return list(difflib.unified_diff(old.split("\n"), new.split("\n"), n=2, lineterm=""))[2:]
 
 
 def _no_verdict(word: str, meaning: str) -> Record:

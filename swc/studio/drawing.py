@@ -63,7 +63,9 @@ def _rough(file: tree.File) -> Picture:
         for rule in node.rules
         if isinstance(rule, tree.On) and isinstance(rule.target, tree.Name) and rule.target.text in keys
     ]
-    return Picture("", (Node("start", "start", ""), *nodes), tuple(edges))
+    starts = [node.state.text for node in file.statements if isinstance(node, tree.Start)]
+    first = [Edge("start", keys[name]) for name in (*starts, *states) if name in keys][:1]
+    return Picture("", (Node("start", "start", ""), *nodes), (*first, *edges))
 
 
 def _dragged(shown: Picture, boxes: Mapping[str, Box], middles: Mapping[str, Point]) -> dict[str, Box]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from itertools import count, filterfalse
 from typing import Any
 
 import anyio
@@ -18,6 +19,7 @@ from swc.studio.colouring import coloured
 from swc.studio.drawing import drawing
 from swc.studio.files import Conflict, Files
 from swc.studio.forms import edited, forms
+from swc.studio.patch import between
 from swc.syntax import tree
 from swc.syntax.lexer import plain
 from swc.syntax.printer import name_text
@@ -54,16 +56,26 @@ class Editor:
         workflow = workflow.strip().removesuffix(".sw")
         if not workflow:
             raise CannotEdit("a workflow needs a name")
-        return self._drafts({workflow: _STARTER.format(name=name_text(workflow))})
+        if self._is_taken(name := file_name(workflow)):
+            raise Conflict(f"the project already has a file named `{name}`")
+        return {"drafts": {name: _STARTER.format(name=name_text(workflow))}}
 
     def import_(self, name: str, text: str) -> Record:
-        """Give workflow JSON as drafts: itself, and each workflow that it carries."""
+        """Give workflow JSON as drafts: itself, under a free name, and each workflow that it carries."""
         file, problems = read_json(plain(text), name)
         if errors := [each for each in problems if each.severity == "error"]:
             raise CannotEdit(f"{name}, line {errors[0].span.line}: {errors[0].message}")
         header = header_of(file)
         title = header.name.text if header else os.path.splitext(os.path.basename(name))[0]
-        return self._drafts({title: source_text(file)} | dict(callee_texts(file)))
+        numbered = (file_name(title if number == 1 else f"{title}-{number}") for number in count(1))
+        drafts = {next(filterfalse(self._is_taken, numbered)): source_text(file)}
+        for callee, source in callee_texts(file):
+            # A call finds its workflow by name, so this file cannot take another.
+            if not self._is_taken(name := file_name(callee)):
+                drafts[name] = source
+            elif self._files.open(name).text != source:
+                raise Conflict(f"it calls a `{callee}` of its own, and the project has another in `{name}`")
+        return {"drafts": drafts}
 
     def outline(self, name: str, text: str) -> Record:
         """Give all that the page shows of a text without verifying it."""
@@ -76,8 +88,7 @@ class Editor:
         return self.outline(name, edited(text, edit, arguments))
 
     def changes(self, name: str, text: str) -> Record:
-        saved = self._files.open(name)
-        return {"version": saved.version, "lines": checking.text_changes(saved.text, text)}
+        return {"rows": between(self._files.open(name).text, text)}
 
     async def check(self, request: Any, name: str, text: str) -> Record:
         return await self._prove(request, checking.check, name, text)
@@ -106,9 +117,5 @@ class Editor:
             raise failed.exceptions[0] from None
         return answer
 
-    def _drafts(self, texts: dict[str, str]) -> Record:
-        drafts = [{"name": file_name(workflow), "text": text} for workflow, text in texts.items()]
-        for name in (draft["name"] for draft in drafts):
-            if os.path.lexists(self._files.path(name)):
-                raise Conflict(f"the project already has a file named `{name}`")
-        return {"drafts": drafts}
+    def _is_taken(self, name: str) -> bool:
+        return os.path.lexists(self._files.path(name))

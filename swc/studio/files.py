@@ -33,7 +33,7 @@ class Opened(NamedTuple):
 
 
 class Files(NamedTuple):
-    """The page knows a workflow of the project by its file name, and a `named` file by its whole path."""
+    """The page knows a workflow of the project by its file name, and a `named` file by its real path."""
 
     project: Project
     named: tuple[str, ...] = ()
@@ -47,7 +47,8 @@ class Files(NamedTuple):
 
     def path(self, name: str) -> str:
         path = os.path.join(self.project.workflows_folder, name)
-        if path not in self.named and not self._is_shared(name):
+        is_named = path in self.named and os.path.realpath(path) == path
+        if not is_named and not self._is_shared(name):
             raise OutOfBounds(f"{name} is not one of this project's workflows")
         return path
 

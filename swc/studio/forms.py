@@ -9,12 +9,13 @@ from swc.compiler import Compilation
 from swc.diagnostics import Span
 from swc.editing import rules, states
 from swc.editing.draft import CannotEdit, Splice, spliced
+from swc.resolve.program import Program
 from swc.studio.positions import forget_positions, move_state
 from swc.syntax import phrases, tree
 from swc.syntax.printer import condition_text
 from swc.syntax.wrapping import flat
-from swc_runtime.engine.automaton import State
-from swc_runtime.engine.tools import BUILT_IN
+from swc_runtime.engine.tools import BUILT_IN, canonical
+from swc_runtime.engine.wording import target_text
 from swc_runtime.runs.types import Record
 
 
@@ -29,7 +30,7 @@ def apply_fix(text: str, span: Span, replacement: str) -> str:
 _EDITS: tuple[Callable[..., str], ...] = (
     *(states.add_state, states.rename_state, delete_state, states.start_in, move_state, forget_positions),
     *(rules.add_tool, rules.remove_tool, rules.set_limit, rules.set_rule),
-    *(rules.add_transition, rules.change_transition, rules.remove_transition),
+    *(rules.add_transition, rules.change_transition, rules.raise_transition, rules.remove_transition),
     *(rules.add_evidence, rules.declare, apply_fix),
 )
 _BY_NAME = {edit.__name__: validate_call(edit) for edit in _EDITS}
@@ -43,7 +44,7 @@ def edited(text: str, edit: str, arguments: Mapping[str, Any]) -> str:
 
 
 def forms(compiled: Compilation) -> Record:
-    """Describe each block as it is written. `inherited` is what a state has from elsewhere."""
+    """Describe each block as it is written. `in_effect` adds what a state has from elsewhere."""
     file = compiled.trees.get(compiled.file, tree.File(()))
     everything = [node for each in compiled.trees.values() for node in each.statements]
     flow = compiled.program.workflow if compiled.program else None
@@ -55,7 +56,7 @@ def forms(compiled: Compilation) -> Record:
                 "name": node.name.text,
                 "kind": node.kind,
                 "lines": [node.span.line, node.span.end_line],
-                "inherited": _inherited(compiled, flow.states[node.name.text]) if flow else [],
+                "in_effect": compiled.program and _in_effect(compiled.program, node.name.text),
                 **_block(node.rules),
             }
             for node in file.statements
@@ -118,13 +119,28 @@ def _transition(node: tree.On) -> Record:
     }
 
 
-def _inherited(compiled: Compilation, state: State) -> list[Record]:
-    assert compiled.program is not None
-    spans = compiled.program.spans.states[state.name]
-    return [
-        {"kind": kind, "tool": rule.tool, "scope": scope}
-        for kind, written in spans.rules.items()
-        for rule, span in written
-        if span in spans.inherited
-        for scope in rule.scopes or (None,)
-    ]
+def _in_effect(program: Program, name: str) -> Record:
+    state, spans = program.workflow.states[name], program.spans.states[name]
+    whole = {canonical(rule.tool) for rule in state.allow if not rule.scopes}
+    return {
+        "tools": [tool for tool in BUILT_IN if whole & {tool, "*"}],
+        "limits": {
+            unit: str(number) for unit, number in state.limits._asdict().items() if number is not None
+        },
+        "model": state.model or program.workflow.meta.get("default_model"),
+        "thinking": state.thinking,
+        "hide": ", ".join(state.hide),
+        "otherwise": state.otherwise,
+        "inherited_tools": [
+            {"kind": kind, "tool": rule.tool, "scope": scope}
+            for kind, written in spans.rules.items()
+            for rule, span in written
+            if span in spans.inherited
+            for scope in rule.scopes or (None,)
+        ],
+        "inherited_lines": [
+            f"{event} → {target_text(line.target)}"
+            for event, index, line in state.lines()
+            if event is not None and spans.lines[event, index].whole in spans.inherited
+        ],
+    }

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from swc.compiler import compile_text
 from swc.studio.drawing import drawing
-from swc.studio.patch import patch
+from swc.studio.patch import uncommitted
 from swc_runtime.engine.wording import value_text
 from swc_runtime.runs.briefing import facts
 from swc_runtime.runs.history import entry_record, entry_text
@@ -19,6 +19,7 @@ from swc_runtime.terminal import one_line, printable
 
 Count = Annotated[int, Field(ge=0, le=10**15)]
 
+_RUNS = 50
 _ENTRIES = 200
 _RULES = 200
 
@@ -30,12 +31,13 @@ class History:
         self._runs = runs
         self._root = runs.project.root
 
-    def runs(self, limit: Count = 50) -> Record:
-        found = self._runs.store.history(self._root, limit + 1)
+    def runs(self, before: float = 1e18) -> Record:
+        """List the latest runs that started before a time."""
+        found = self._runs.store.history(self._root, _RUNS + 1, before)
         listed = [
             {**run, "workflow": one_line(run["workflow"]), "state": one_line(run["state"])} for run in found
         ]
-        return {"runs": listed[:limit], "more": len(found) > limit}
+        return {"runs": listed[:_RUNS], "more": len(found) > _RUNS}
 
     def run(self, run: str, after: Count | None = None, before: Count | None = None) -> Record:
         """Describe a run, with a page of its log: the one `after` or `before` an entry, or else the last."""
@@ -69,15 +71,19 @@ class History:
         return {"rules": rules, "total": sum(total for *_, total in counted)}
 
     def waiting(self) -> Record:
-        return {"waiting": [_question(each) for each in self._runs.waiting()]}
+        asked = [(each, each["run_id"] and self._own(each["run_id"])) for each in self._runs.waiting()]
+        return {"waiting": [_question(each, run) for each, run in asked]}
 
     def work_tree(self, approval: str) -> Record:
         """Give the uncommitted changes that an answer would let stand."""
         asked = self._runs.question(Caller(), approval)
         run = asked["run_id"] and self._own(asked["run_id"])
         secrets = Secrets(run.hidden if run else ())
-        found = patch(run.workdir if run else self._root, asked.get("files"))
-        return {"note": found.note, "lines": [one_line(secrets.masked(line)) for line in found.lines]}
+        found = uncommitted(run.workdir if run else self._root, asked.get("files"))
+        return {
+            "note": found.note,
+            "rows": [(look, one_line(secrets.masked(text))) for look, text in found.rows],
+        }
 
     def answer(self, request: Any, approval: str, yes: bool, reason: str = "") -> Record:
         """Answer what the person was shown, by its id, in the name of whoever holds the token."""
@@ -108,9 +114,13 @@ def _entry(run_id: str, entry: Entry) -> Record:
     }
 
 
-def _question(asked: Record) -> Record:
+def _question(asked: Record, run: Run | None) -> Record:
     def values(key: str) -> list[str]:
         return [one_line(f"{name} = {value_text(value)}") for name, value in asked.get(key, {}).items()]
+
+    def command(name: str) -> str:
+        data = run.place(run.pending.get("branch")).workflow.data if run and run.pending else {}
+        return one_line(data[name].command) if name in data else ""
 
     is_move = asked["kind"] == "transition"
     return {
@@ -119,7 +129,9 @@ def _question(asked: Record) -> Record:
         "run": asked["run_id"],
         "question": one_line(asked["question"]),
         "move": [one_line(asked[key]) for key in ("event", "from", "to")] if is_move else None,
+        "workflow": run and one_line(run.flow.name),
         "evidence": values("evidence"),
+        "commands": list(map(command, asked.get("evidence", ()))),
         "claims": values("data"),
         "output": [printable(text) for text in asked.get("output", {}).values()],
     }

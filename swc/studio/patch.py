@@ -1,54 +1,75 @@
-"""A work tree's uncommitted changes as a unified diff, new files included."""
+"""Differences as rows for the page: between two texts, and between a work tree and its last commit."""
 
+import difflib
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from swc_runtime.runs.worktree import git
 
-_MOST_LINES = 5000
-_LONGEST_LINE = 2000
+Look: TypeAlias = Literal["file", "note", "added", "removed", "same"]
+Row: TypeAlias = tuple[Look, str]
+
+_MOST_ROWS = 5000
+_LONGEST_ROW = 2000
 _LARGEST_NEW_FILE = 200_000
-_DIFF = ("diff", "--relative", "--no-color", "--no-ext-diff", "--no-textconv", "--no-prefix")
+_DIFF = ("diff", "--relative", "--no-renames", "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv")
+_LOOKS: dict[str, Look] = {"+": "added", "-": "removed", " ": "same"}
 
 
 class Patch(NamedTuple):
-    """`note` says what the lines leave out."""
+    """`note` says what the rows leave out."""
 
-    lines: list[str]
+    rows: list[Row]
     note: str = ""
 
 
-def patch(root: str, only: Collection[str] | None = None) -> Patch:
-    """Compare the files under `root`, or `only` some of them, with the last commit."""
+def between(old: str, new: str) -> list[Row]:
+    return list(_rows(difflib.unified_diff(old.split("\n"), new.split("\n"), n=2, lineterm="")))
+
+
+def uncommitted(root: str, only: Collection[str] | None = None) -> Patch:
+    """Compare the files under `root`, or `only` some of them, with the last commit. New files count."""
     paths = ("--", *(only or ["."]))
-    tracked = git(root, *_DIFF, "HEAD", *paths)
+    tracked = git(root, "-c", "core.quotePath=false", *_DIFF, "HEAD", *paths)
     # Before the first commit, every file is new.
     listed = ("--others", "--cached") if tracked is None else ("--others",)
     new = git(root, "ls-files", "-z", *listed, "--exclude-standard", *paths)
     if new is None:
         return Patch([], "This folder is not in a git repository, so there is nothing to compare it with.")
-    added = (line for path in new.split("\0")[:-1] for line in _new_file(root, path))
-    lines = list(islice(chain((tracked or "").split("\n")[:-1], added), _MOST_LINES + 1))
-    shown = [line.removesuffix("\r")[:_LONGEST_LINE] for line in lines[:_MOST_LINES]]
-    if len(lines) > _MOST_LINES or any(len(line) > _LONGEST_LINE for line in lines):
+    added = (row for path in new.split("\0")[:-1] for row in _new_file(root, path))
+    rows = list(islice(chain(_rows((tracked or "").split("\n")[:-1]), added), _MOST_ROWS + 1))
+    shown = [(look, text.removesuffix("\r")[:_LONGEST_ROW]) for look, text in rows[:_MOST_ROWS]]
+    if len(rows) > _MOST_ROWS or any(len(text) > _LONGEST_ROW for _, text in rows):
         return Patch(shown, "This is cut short. `git status` and `git diff HEAD` show all of it.")
-    return Patch(shown, "" if lines else "Nothing differs from the last commit.")
+    return Patch(shown, "" if rows else "Nothing differs from the last commit.")
 
 
-def _new_file(root: str, path: str) -> Iterator[str]:
+def _rows(unified: Iterable[str]) -> Iterator[Row]:
+    in_heading = True
+    for line in unified:
+        if line.startswith("diff --git "):
+            in_heading, twice = True, line.removeprefix("diff --git ")
+            yield "file", twice[: len(twice) // 2]
+        elif not (in_heading and line.startswith(("index ", "--- ", "+++ "))):
+            in_heading = in_heading and not line.startswith("@@")
+            yield _LOOKS.get(line[:1], "note"), line
+
+
+def _new_file(root: str, path: str) -> Iterator[Row]:
     full = os.path.join(root, path)
-    yield f"diff --git {path} {path}"
+    yield "file", path
     try:
         if os.path.islink(full):
-            yield f"new link to {os.readlink(full)}"
+            yield "note", f"new link to {os.readlink(full)}"
         elif not os.path.isfile(full) or os.path.getsize(full) > _LARGEST_NEW_FILE:
-            yield "new, and too large to show"
+            yield "note", "new, and too large to show"
         else:
             with open(full, encoding="utf-8", newline="\n") as file:
-                yield from ["new file", *("+" + line.removesuffix("\n") for line in file)]
+                lines: list[Row] = [("added", "+" + line.removesuffix("\n")) for line in file]
+            yield from [("note", "new file"), *lines]
     except UnicodeDecodeError:
-        yield "new binary file"
+        yield "note", "new binary file"
     except OSError as error:
-        yield f"new file that cannot be read: {error.strerror}"
+        yield "note", f"new file that cannot be read: {error.strerror}"

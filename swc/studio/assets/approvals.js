@@ -2,9 +2,9 @@
 
 import { get, post } from "./api.js";
 import { h, redraw } from "./dom.js";
-import { button, diff, empty, icon, notify, prose, report } from "./widgets.js";
+import { button, diff, empty, icon, notify, output, prose, report } from "./widgets.js";
 
-const KINDS = { transition: "Transition", changes: "Changed files", call: "One call" };
+const KINDS = { transition: "Transition", changes: "Changed files", call: "One call", pause: "Pause", stop: "Stop" };
 const trees = new Map();
 
 export let waiting = [];
@@ -26,7 +26,9 @@ export function view() {
 }
 
 export function card(asked, linked = false) {
-  const list = (title, items) => items.length > 0 && [h("dt", title), h("dd", items.map((item) => h("code", item)))];
+  const list = (title, items) => items.length > 0 && [h("dt", title), h("dd.stack", items)];
+  const measured = (value, index) => h("p", h("code", value), " ", h("span.mono.faint", asked.commands[index]));
+  const claims = asked.claims.map((value) => h("p", h("code", value)));
   const [event, from, to] = asked.move ?? [];
   return h(
     "article.approval",
@@ -36,11 +38,11 @@ export function card(asked, linked = false) {
       h("span.pill.warn", KINDS[asked.kind] ?? asked.kind),
       asked.move && h("span.move.mono", from, icon("arrow"), to, h("span.faint", `on ${event}`)),
       h("span.gap"),
-      linked && asked.run && h("a", { href: `#runs/${asked.run}` }, `run ${asked.run}`),
+      linked && asked.run && h("a", { href: `#runs/${asked.run}` }, `${asked.workflow}, run ${asked.run}`),
     ),
     h("h2", asked.question),
-    h("dl", list("Measured by swc", asked.evidence), list("The agent says", asked.claims)),
-    h("div.stack", asked.output.map((text) => h("pre.output", { tabindex: 0 }, text))),
+    h("dl", list("Measured by swc", asked.evidence.map(measured)), list("The agent says", claims)),
+    h("div.stack", asked.output.map(output)),
     treeView(asked),
     h(
       "footer",
@@ -56,9 +58,9 @@ function treeView({ id, question }) {
   if (!trees.has(key)) {
     trees.set(key, h("p.faint", "Reading the work tree…"));
     get("work_tree", { approval: id })
-      .catch((error) => ({ lines: [], note: error.message }))
-      .then(({ lines, note }) => {
-        const changes = lines.length > 0 && diff(lines, "Uncommitted changes");
+      .catch((error) => ({ rows: [], note: error.message }))
+      .then(({ rows, note }) => {
+        const changes = rows.length > 0 && diff(rows, "Uncommitted changes");
         trees.set(key, h("div.stack", h("h3", "Uncommitted changes"), changes, note && h("p.faint", prose(note))));
         redraw();
       });

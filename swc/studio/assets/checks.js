@@ -17,7 +17,7 @@ export function statusView(draft) {
 
 /** `actions` are `visit(line)`, `trace(problem)` and `fix(fix)`. */
 export function checksView(draft, actions) {
-  const { failure, problems = [], proofs = [], tests = [], bounds } = draft.checks ?? {};
+  const { failure, errors, problems = [], proofs = [], tests = [], bounds } = draft.checks ?? {};
   const place = ({ file, line }) => {
     return line ? button(`line ${line}`, () => actions.visit(line), { class: "plain small faint" }) : h("span.faint", file);
   };
@@ -31,7 +31,7 @@ export function checksView(draft, actions) {
       each.fixes.map((fix) => button(prose(fix.title), () => actions.fix(fix), small)),
     ];
     const words = [
-      h("p", prose(each.message), " ", h("span.faint", each.code)),
+      h("p", prose(each.message), " ", h("span.faint", `[${each.code}]`)),
       each.help && h("p.faint", prose(each.help)),
       h("div.chips", offers),
     ];
@@ -46,7 +46,7 @@ export function checksView(draft, actions) {
     return row(...(each.failure ? ["bad", "cross"] : ["good", "tick"]), words, place(each));
   };
   const most = bounds && `At most ${count(bounds.transitions, "transition")} and ${count(bounds.calls, "call")} in a run.`;
-  const unproved = problems.length ? "None checked." : "None yet. Click the graph's background to add one.";
+  const unproved = errors ? "None checked." : "None yet. Add one under Workflow settings.";
   return h(
     "section.checks",
     { class: !draft.isChecked && "stale" },

@@ -70,9 +70,10 @@ function update(node, view, before) {
   for (const name in { ...old, ...view.props }) {
     const value = view.props[name];
     if (name === "checked") node.checked = value;
-    else if (name === "value") {
+    else if (name === "value" && view.tag !== "option") {
       // What a person is typing stays until the value behind it changes.
-      if ((value !== old.value || view.tag === "select") && node.value !== value) node.value = value;
+      const isDue = value !== old.value || (view.tag === "select" && value !== undefined);
+      if (isDue && node.value !== value) node.value = value;
     } else if (value === old[name] || name === "key") continue;
     else if (name === "created") {
       if (!before) queueMicrotask(() => value(node));

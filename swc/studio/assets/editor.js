@@ -126,13 +126,14 @@ async function upload({ target }) {
 async function imported(name, text) {
   const made = await post("import", { name, text });
   adopt(made);
-  notify(`Imported as ${made.drafts.map((draft) => draft.name).join(", ")}. Nothing is written until you save.`);
+  notify(`Imported as ${Object.keys(made.drafts).join(", ")}. Nothing is written until you save.`);
 }
 
 function adopt({ drafts }) {
-  const clash = drafts.find(({ name }) => benches.has(name));
-  if (clash) throw new Error(`\`${clash.name}\` is already open.`);
-  for (const { name, text } of drafts) benches.set(name, new Workbench(new Draft(name, text, null)));
-  bench = benches.get(drafts[0].name);
+  const names = Object.keys(drafts);
+  const clash = names.find((name) => benches.has(name));
+  if (clash) throw new Error(`\`${clash}\` is already open.`);
+  for (const name of names) benches.set(name, new Workbench(new Draft(name, drafts[name], null)));
+  bench = benches.get(names[0]);
   redraw();
 }

@@ -3,7 +3,7 @@
 import { h, redraw } from "./dom.js";
 import { iconButton } from "./widgets.js";
 
-const READABLE = 0.82;
+const READABLE = 0.9;
 const RADIUS = { start: 7, working: 8, final: 17, failure: 17 };
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const middle = ([x, y, width, height]) => [x + width / 2, y + height / 2];
@@ -64,10 +64,11 @@ export class Graph {
       onkeydown: (event) => this.key(event, node),
       onfocus: (event) => event.target.matches(":focus-visible") && this.reveal(node.state),
     };
+    const key = node.state === null ? node.key : `state ${node.state}`;
     const port = this.actions && node.kind === "working";
     return h(
       "g.node",
-      { key: node.key, class: [node.kind, look].flat(), transform: `translate(${x + dx} ${y + dy})`, ...handlers },
+      { key, class: [node.kind, look].flat(), transform: `translate(${x + dx} ${y + dy})`, ...handlers },
       h("rect.halo", { x: -4, y: -4, width: width + 8, height: height + 8, rx: rx + 4 }),
       h("rect.box", { width, height, rx }),
       h("text.title", { x: width / 2, y: node.details.length ? 20 : 22 }, node.title),

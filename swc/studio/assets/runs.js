@@ -4,9 +4,8 @@ import { get } from "./api.js";
 import { card, waiting } from "./approvals.js";
 import { changing, h, redraw } from "./dom.js";
 import { Graph } from "./graph.js";
-import { button, empty, icon, prose, report } from "./widgets.js";
+import { button, empty, icon, output, prose, report } from "./widgets.js";
 
-const PAGE = 50;
 const TONES = { active: "live", completed: "good", failed: "bad", waiting: "warn" };
 const LOOKS = {
   started: ["move", "play"],
@@ -25,15 +24,24 @@ const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric",
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
 
 let listed = null;
-let limit = PAGE;
+const pages = [];
 let filter = "Everything";
 let shown = null;
 
 export async function poll(id) {
-  const list = get("runs", { limit }).then((found) => (listed = found));
-  id ||= shown?.id ?? (await list).runs[0]?.id;
+  const list = listRuns();
+  id ||= shown?.id ?? (await list)?.id;
   if (id && id !== shown?.id) shown = { id, entries: [], graph: new Graph() };
   await Promise.all([list, shown && follow(shown)]);
+}
+
+/** Fetch the page of runs that is being looked at, and give its first. */
+async function listRuns() {
+  const before = pages.at(-1);
+  const found = await get("runs", before === undefined ? {} : { before });
+  if (before === pages.at(-1)) listed = found;
+  redraw();
+  return found.runs[0];
 }
 
 async function follow(run) {
@@ -42,14 +50,10 @@ async function follow(run) {
     get("run", after ? { run: run.id, after } : { run: run.id }),
     "drawing" in run || get("graph", { run: run.id }).then(({ graph }) => (run.drawing = graph)),
   ]);
-  const log = document.querySelector(".timeline");
-  const atEnd = !after || !log || log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   const hasMoved = facts.state !== run.state;
   const fresh = entries.filter(({ seq }) => seq > (run.entries.at(-1)?.seq ?? 0));
   Object.assign(run, facts, { entries: [...run.entries, ...fresh.map(withView)] });
   await redraw();
-  if (run !== shown) return;
-  if (atEnd && fresh.length) document.querySelector(".timeline")?.scrollTo(0, 1e9);
   if (hasMoved) requestAnimationFrame(() => run.graph.reveal(run.here.at(-1)));
 }
 
@@ -62,8 +66,21 @@ async function earlier(run) {
 export function view() {
   if (!listed) return null;
   if (!listed.runs.length) return empty("No runs yet", h("p", prose("Start one with `swc start NAME`.")));
-  const more = listed.more && button("Show older runs", () => ((limit += 4 * PAGE), poll()), { class: "plain" });
-  return h("div.runs", h("nav.list", { "aria-label": "Runs" }, listed.runs.map(row), more), shown?.status && detail(shown));
+  const turn = (label, change) => {
+    const onclick = () => {
+      change();
+      listRuns().then(() => document.querySelector(".list a")?.focus(), report);
+    };
+    return button(label, onclick, { key: label, class: "plain" });
+  };
+  const list = h(
+    "nav.list",
+    { "aria-label": "Runs" },
+    pages.length > 0 && turn("Newer runs", () => pages.pop()),
+    listed.runs.map(row),
+    listed.more && turn("Older runs", () => pages.push(listed.runs.at(-1).started)),
+  );
+  return h("div.runs", list, shown?.status && detail(shown));
 }
 
 function status(run) {
@@ -110,8 +127,11 @@ function detail(run) {
       h(
         "div.timeline",
         { tabindex: 0, role: "log", "aria-label": "Timeline" },
-        run.entries[0]?.seq > 1 && button("Show earlier entries", older, { class: "plain small" }),
-        h("ol", kept.map((entry) => entry.view)),
+        h(
+          "div",
+          run.entries[0]?.seq > 1 && button("Show earlier entries", older, { class: "plain small" }),
+          h("ol", kept.map((entry) => entry.view)),
+        ),
       ),
       h("div.asked", waiting.filter((asked) => asked.run === run.id).map((asked) => card(asked))),
     ),
@@ -130,7 +150,7 @@ function withView(entry) {
     { key: entry.seq, class: tone },
     h("time.faint", CLOCK.format(entry.at * 1000)),
     h("span.mark", { class: tone }, icon(mark)),
-    h("div.words", h("p", entry.text), entry.output && h("pre.output", { tabindex: 0 }, entry.output)),
+    h("div.words", h("p", entry.text), entry.output && output(entry.output)),
   );
   return { ...entry, tone, view };
 }

@@ -14,7 +14,7 @@ export async function review(draft) {
   await draft.queue;
   if (!draft.isDirty) return;
   const { name, text } = draft;
-  const { lines } = await post("changes", { name, text });
+  const { rows } = await post("changes", { name, text });
   const control = new AbortController();
   let found = null;
   const verdict = post("verdict", { name, text }, control.signal)
@@ -37,7 +37,7 @@ export async function review(draft) {
         found ? verdictView(found) : h("p.faint", "Comparing every run of the two versions…"),
       ),
       errors > 0 && h("p.error", `It has ${count(errors, "error")}. It can be saved, but no run will start from it.`),
-      diff(lines, "Changes to the text"),
+      diff(rows, "Changes to the text"),
     ];
   }
   openDialog({ title: `Save ${name}`, action: "Save file", body, submit, confirms: true, onclose: () => control.abort() });

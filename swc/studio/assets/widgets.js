@@ -13,6 +13,7 @@ const ICONS = {
   fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
   left: "M10 3L5 8l5 5",
   right: "M6 3l5 5-5 5",
+  up: "M8 13V3M4 7l4-4 4 4",
   arrow: "M2.5 8h11M9.5 4l4 4-4 4",
   play: "M5 3l8 5-8 5z",
   dot: "M8 7.5v1",
@@ -77,10 +78,13 @@ export function empty(title, ...words) {
   return h("div.empty", h("h2", title), words);
 }
 
-export function diff(lines, label) {
-  const looks = { "+": "added", "-": "removed", "@": "hunk", d: "file" };
-  const rows = lines.map((line) => h("div", { class: looks[line[0]] }, line || " "));
-  return h("div.diff", { tabindex: 0, role: "group", "aria-label": label }, rows);
+export function diff(rows, label) {
+  const lines = rows.map(([look, text]) => h("div", { class: look }, text));
+  return h("div.diff", { tabindex: 0, role: "group", "aria-label": label }, lines);
+}
+
+export function output(text) {
+  return h("div.output", { tabindex: 0, role: "group", "aria-label": "Output" }, h("pre", text));
 }
 
 let notice = null;

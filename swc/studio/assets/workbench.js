@@ -4,10 +4,8 @@ import { checksView, stepperView } from "./checks.js";
 import { codeView, showLines } from "./code.js";
 import { h, redraw } from "./dom.js";
 import { Graph } from "./graph.js";
-import { inspectorView } from "./inspector.js";
+import { inspectorView, KINDS } from "./inspector.js";
 import { button, empty, form, icon, labelled, notify, openDialog, report, select } from "./widgets.js";
-
-const KINDS = [["state", "Working state"], ["final", "Good end"], ["failure", "Bad end"]];
 
 export class Workbench {
   constructor(draft) {
@@ -160,7 +158,7 @@ export class Workbench {
       action: "Add",
       body: () => [
         labelled("Name", h("input", { name: "name", required: true, placeholder: "reviewing" })),
-        labelled("Kind", h("select", { name: "kind" }, KINDS.map(([value, text]) => h("option", { value }, text)))),
+        labelled("Kind", select(Object.entries(KINDS), undefined, { name: "kind" })),
       ],
       submit: async ({ name, kind }) => {
         await this.draft.edit("add_state", { name: name.trim(), kind });
