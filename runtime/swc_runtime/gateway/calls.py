@@ -107,7 +107,7 @@ def can_interrupt(run: Run | None) -> bool:
 
 
 def _size(result: Record) -> int:
-    parts = [part.get("resource", part) for part in result.get("content", result.get("contents", ()))]
+    parts = [part.get("resource", part) for part in result.get("content") or result.get("contents") or ()]
     texts = [part.get("text") or part.get("data") or part.get("blob") or "" for part in parts]
     # Structured content usually repeats the text, and a model is shown one or the other.
     structured = len(json.dumps(result["structuredContent"])) if "structuredContent" in result else 0

@@ -17,7 +17,7 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp.shared.jsonrpc_dispatcher import JSONRPCDispatcher
 from mcp.shared.subscriptions import ServerEvent, event_from_wire
 from mcp.types.methods import validate_server_result
-from pydantic import TypeAdapter, ValidationError
+from pydantic import RootModel, ValidationError
 
 from swc_runtime.gateway.child import child
 from swc_runtime.gateway.servers import Launch, ServerFailure
@@ -38,7 +38,10 @@ _JUNK = "sent something that is not MCP"
 _PING_SECONDS = 5
 _MOST_PAGES = 1000
 _MOST_ROUNDS = 20
-_RECORD = TypeAdapter(Record)
+
+
+class Verbatim(RootModel[Record]):
+    """A result that is passed on as it came."""
 
 
 class Asker(Protocol):
@@ -174,7 +177,7 @@ class Link:
     async def _send(self, method: str, params: Record, report: ProgressFnT | None) -> Record:
         if self._is_modern:
             request = types.Request[Record, str](method=method, params=params)
-            return await self._session.send_request(request, _RECORD, progress_callback=report)
+            return (await self._session.send_request(request, Verbatim, progress_callback=report)).root
         version = self._session.protocol_version or ""
         options: CallOptions = {"headers": {"mcp-protocol-version": version}}
         if report:

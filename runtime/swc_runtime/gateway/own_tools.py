@@ -97,7 +97,7 @@ class OwnTools:
         """Say what has come of a transition that was put to a person."""
         if run.pending and run.pending["id"] == pending["approval_id"]:
             return pending
-        kept = {key: pending[key] for key in ("from", "to", "evidence", "output") if key in pending}
+        kept: Record = {key: pending[key] for key in ("from", "to", "evidence", "output") if key in pending}
         answer = run.answer if run.answer and run.answer["approval_id"] == pending["approval_id"] else None
         if answer and answer["approved"]:
             moved = {"transitioned": True, "status": "moved", **kept, "to": run.state}

@@ -9,6 +9,7 @@ import mcp.types as types
 from mcp.shared.exceptions import MCPError
 from mcp.shared.message import ServerMessageMetadata
 
+from swc_runtime.gateway.link import Verbatim
 from swc_runtime.gateway.request import InputRequired, Request
 from swc_runtime.runs.types import Record
 
@@ -38,12 +39,7 @@ class Relay:
         context = self.request.context
         asked = cast(Any, types.Request[Record, str](method=method, params=params))
         related = ServerMessageMetadata(related_request_id=context.request_id)
-        reply = await context.session.send_request(asked, _Reply, metadata=related)
-        return reply.model_dump(by_alias=True, mode="json", exclude_none=True)
-
-
-class _Reply(types.Result, extra="allow"):
-    pass
+        return (await context.session.send_request(asked, Verbatim, metadata=related)).root
 
 
 class _Parked(Relay):

@@ -65,7 +65,7 @@ class Gateway(Server[Any]):
         }
         for method, (key, source) in lists.items():
             self.add_request_handler(method, types.RequestParams, partial(self._list, key, source))
-        others = {
+        others: dict[str, Callable[[Request], Awaitable[Record]]] = {
             "prompts/get": offers.prompt,
             "resources/read": offers.read,
             "resources/subscribe": partial(self._subscribe, wanted=True),

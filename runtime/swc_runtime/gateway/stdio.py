@@ -73,11 +73,11 @@ class _Families:
 @asynccontextmanager
 async def _own_output() -> AsyncIterator[Callable[[bytes], object]]:
     """Keep standard output for the protocol. Whatever else is printed goes to standard error."""
-    with open(os.dup(1), "wb") as output:
+    with open(os.dup(1), "wb", buffering=0) as output:
         os.dup2(2, 1)
         mode = os.fstat(output.fileno()).st_mode
         if not (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
-            yield lambda line: (output.write(line), output.flush())
+            yield output.write
             return
         pipe, _ = await asyncio.get_running_loop().connect_write_pipe(asyncio.Protocol, output)
         yield lambda line: None if pipe.is_closing() else pipe.write(line)

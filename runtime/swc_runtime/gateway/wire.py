@@ -99,7 +99,8 @@ class Wire:
         if "on_progress" in opts:
             self._reports[key] = opts["on_progress"]
             params["_meta"] = {**params.get("_meta", {}), "progressToken": key}
-        reply = self._waiting[key] = asyncio.get_running_loop().create_future()
+        reply: asyncio.Future[Record] = asyncio.get_running_loop().create_future()
+        self._waiting[key] = reply
         try:
             self.send({"id": key, "method": method, "params": params})
             return await reply
