@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,12 +11,13 @@ from pathlib import Path
 from benchmarks.harness import ROOT, SWC, Command, importing, table, time_processes
 
 HOSTS = ROOT / ".live" / "hosts"
-NODE = HOSTS / "tools" / "bin" / "node"
+# The peer starts faster on the Node that most machines have than on the newer one that Pi needs.
+NODE = shutil.which("node") or HOSTS / "tools" / "bin" / "node"
 PEER = HOSTS / "node_modules" / "cc-safety-net" / "dist" / "bin" / "cc-safety-net.js"
 SESSION = "benchmark"
 READING, RUNNING = "git status --short && git log --oneline -5 | head -3", "pytest -q tests 2>&1 | tail -5"
 
-# These run in processes of their own: a child's peak memory is never reported below its parent's.
+# These run in each project, with its own store.
 _FILL = f"""
 from swc.running import open_runs
 from swc_runtime.engine.effects import ToolCall

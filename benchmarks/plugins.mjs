@@ -19,13 +19,18 @@ const client = { session: { get: async () => ({ data: {} }) } }
 const opencode = await (await load(".opencode/plugins/swc.js")).Swc({ client, directory: process.cwd() })
 
 const pi = {}
-;(await load(".pi/extensions/swc.js")).default({ on: (name, handler) => (pi[name] = handler), getActiveTools: () => ["bash"] })
+;(await load(".pi/extensions/swc.js")).default({
+  on: (name, handler) => (pi[name] = handler),
+  getActiveTools: () => ["bash"],
+})
 const context = { cwd: process.cwd(), sessionManager: { getSessionId: () => session } }
 
 const times = {
   opencode: await median((callID) =>
     opencode["tool.execute.before"]({ tool: "bash", sessionID: session, callID }, { args: { command } }),
   ),
-  pi: await median((toolCallId) => pi.tool_call({ toolName: "bash", toolCallId, input: { command } }, context)),
+  pi: await median((toolCallId) =>
+    pi.tool_call({ toolName: "bash", toolCallId, input: { command } }, context),
+  ),
 }
 console.log(JSON.stringify(times))

@@ -121,6 +121,12 @@ def test_a_plugin_is_told_what_to_hide_and_set(project, opencode, monkeypatch):
     assert [(each["model"], each["thinking"]) for each in view["routes"]] == [("a/b", "low")]
 
 
+def test_a_state_that_only_creates_files_keeps_the_patch_tool(project, opencode):
+    project.start("allow Write")
+
+    assert opencode("look", tools=["edit", "apply_patch"])["view"]["hidden"] == ["edit"]
+
+
 def test_a_ladder_skips_the_models_that_are_down(project, opencode):
     class Health(BaseHTTPRequestHandler):
         def do_GET(self):

@@ -231,8 +231,9 @@ def test_the_agent_is_briefed_and_reminded_once(project):
         project.event("SessionStart", source="compact"),
     ):
         assert "Mind the gap." in context(project.hook("claude-code", event))
-    assert project.hook("claude-code", project.event("Stop"))["decision"] == "block"
     assert project.hook("claude-code", project.event("Stop", stop_hook_active=True)) is None
+    assert project.hook("claude-code", project.event("Stop"))["decision"] == "block"
+    assert project.hook("claude-code", project.event("Stop")) is None
 
 
 def test_only_a_persons_prompt_lifts_the_lock_after_a_final(project, swc):

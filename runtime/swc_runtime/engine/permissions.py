@@ -220,6 +220,9 @@ def offers(state: State, name: str) -> bool:
     """Tell whether a tool should be listed in this state: whether some call of it could be admitted."""
     if always_passes(name):
         return True
+    if name == "apply_patch" and offers(state, "Write"):
+        # A patch also creates files, and on some hosts nothing else does.
+        return True
     tool, like = canonical(name), acts_like(name)
     if state.kind != "working":
         return tool in (*READERS, "Bash")

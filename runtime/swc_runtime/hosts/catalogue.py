@@ -58,6 +58,7 @@ FEATURES = {
 
 _PLAIN = {
     "ask": Support("enforced", "by `swc approve`"),
+    "approvals": Support("enforced", "by MCP elicitation or `swc approve`"),
     "hide": Support("enforced", "in commands, not in what they run"),
     "env": Support("advised", "the agent is told"),
     "model": Support("advised", "the person is told; `swc launch` switches"),
@@ -87,7 +88,7 @@ HOSTS = {
         "1.19.5",
         True,
         "blocks; no tools if the plugin does not load",
-        {**_PLAIN, **_REAL_SHELL, "model": _SWITCHED},
+        {**_PLAIN, **_REAL_SHELL, "approvals": _PLAIN["ask"], "model": _SWITCHED},
         (Hole("If the plugin does not load, a tool that an agent's own `permission` allows is not judged."),),
     ),
     "pi": Host(
@@ -95,7 +96,7 @@ HOSTS = {
         "1.11.0",
         True,
         "blocks; exits if the extension does not load",
-        {**_PLAIN, "ask": _IN_HOST, "model": _SWITCHED},
+        {**_PLAIN, "ask": _IN_HOST, "approvals": _IN_HOST, "model": _SWITCHED},
         (Hole("Pi skips the gate in an untrusted project, in a subfolder, and with `--no-extensions`."),),
     ),
     "cursor": Host(

@@ -33,7 +33,7 @@ _MACHINE_PROMPTS = (
 def read(payload: Payload, host: str) -> Notice | None:
     """Translate an event, or return None for one that swc has no use for."""
     event = required(payload, "hook_event_name")
-    if (kind := KINDS.get(event)) is None:
+    if (kind := KINDS.get(event)) is None or payload.get("stop_hook_active"):
         return None
     caller, cwd = Caller(required(payload, "session_id")), optional(payload, "cwd") or os.getcwd()
     in_subagent = "agent_id" in payload

@@ -38,7 +38,7 @@ def answer(host: str | None, raw: bytes, open_runs: Callable[[str], Runs]) -> st
             with open_runs(_project_folder(notice)) as runs:
                 reply = _respond(runs, notice)
                 if ADAPTERS[host] == "plugins":
-                    reply.view = _adapter(host).view(runs.place(notice.caller), payload)
+                    reply.view = _adapter(host).view(runs, notice, payload)
     except Exception as error:
         reply = _failure(error, notice)
     written = _adapter(host or "claude-code").write(payload, reply)

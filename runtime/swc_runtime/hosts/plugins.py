@@ -9,10 +9,11 @@ import re
 
 from swc_runtime.engine.effects import ToolCall
 from swc_runtime.engine.permissions import offers
-from swc_runtime.engine.situation import Worker
 from swc_runtime.hosts import environment
 from swc_runtime.hosts.notices import Notice, Payload, Reply, optional, required, table
 from swc_runtime.hosts.routing import NoRoute, healthy, routes
+from swc_runtime.runs.briefing import question_text
+from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Caller
 
 KINDS = {
@@ -62,9 +63,9 @@ def write(payload: Payload, reply: Reply) -> Payload:
     return {"objection": reply.objection, "text": reply.text, "note": reply.note, "view": reply.view}
 
 
-def view(worker: Worker | None, payload: Payload) -> Payload:
-    """Say which of the host's tools to hide, which models to try, and what to change in its shell."""
-    context = _part(payload, "context")
+def view(runs: Runs, notice: Notice, payload: Payload) -> Payload:
+    """Say which of the host's tools to hide, which models to try, what variables to set and what to ask."""
+    worker, context = runs.place(notice.caller), _part(payload, "context")
     tools = context.get("tools", ())
     unset, env = environment.changes(worker)
     wanted = routes(worker)
@@ -75,12 +76,16 @@ def view(worker: Worker | None, payload: Payload) -> Payload:
             usable = healthy(wanted)
         except NoRoute as error:
             usable, problem = [], f"swc: {error}"
+    waiting = runs.waiting(notice.caller) if notice.kind == "after" and notice.can_ask else []
     return {
         "hidden": [name for name in tools if worker and not offers(worker.state, tool_name(name, context))],
         "routes": [route._asdict() for route in usable],
         "problem": problem,
         "unset": unset,
         "env": env,
+        "questions": [
+            {"id": each["id"], "text": question_text(each)} for each in waiting if each["kind"] != "call"
+        ],
     }
 
 

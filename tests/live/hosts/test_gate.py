@@ -131,10 +131,10 @@ def test_doctor_follows_codexs_trust_and_code_mode_is_gated(tmp_path, model):
 
 @only(Pi)
 def test_pi_asks_its_user(host, model):
-    host.write("asking.sw", SURVEY.replace("hide PASSWORD", 'ask Bash("touch")'))
+    host.write("asking.sw", SURVEY.replace("-> done", '-> done ask "Finish?"\nask Bash("touch")'))
     host.swc("start", "asking.sw")
-    prompt = model.play("ask", host.shell("touch declined"), host.shell("touch agreed"))
-    answers = iter([False, True])
+    prompt = model.play("ask", host.shell("touch declined"), host.shell("touch agreed"), host.send("DONE"))
+    answers = iter([False, True, True])
 
     with host.started("pi", "--model", "scripted/usual", "--mode", "rpc") as pi:
         print(json.dumps({"type": "prompt", "message": prompt}), file=pi.stdin, flush=True)
@@ -146,6 +146,7 @@ def test_pi_asks_its_user(host, model):
                 break
 
     assert [(host.project / name).exists() for name in ("declined", "agreed")] == [False, True]
+    assert host.state() == "done"
 
 
 def test_the_plugin_installs_from_a_clone_and_starts_a_workflow(tmp_path, model, pytestconfig):

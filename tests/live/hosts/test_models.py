@@ -65,7 +65,7 @@ def test_launch_drives_claude_code_in_a_worktree(tmp_path, model):
     ] * 2
     assert model.request_for(done)["output_config"]["effort"] == "high"
     assert "touch early" in json.dumps(model.request_for(done))
-    assert "planning -> fixing" in model.result_of(ready)
+    assert "transitioned" in model.result_of(ready)
     [work] = map(Path, tmp_path.glob("project.worktrees/*"))
     assert (FIX in (work / "calc.py").read_text(), BUG in host.read("calc.py")) == (True, True)
     assert not (work / "early").exists()

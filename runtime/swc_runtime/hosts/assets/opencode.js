@@ -3,6 +3,8 @@ import { connect } from "./gate.js"
 // opencode.json refuses every tool under this key, so that a plugin that fails to load leaves no tool open.
 const LOCK = "**"
 
+const same = (one, other) => ["providerID", "modelID", "variant"].every((key) => one?.[key] === other[key])
+
 export const Swc = async ({ client, directory }) => {
   const ask = connect("opencode", directory)
   const sessions = new Map()
@@ -37,7 +39,8 @@ export const Swc = async ({ client, directory }) => {
     const { view } = await forward("route", { sessionID })
     const routes = view?.routes ?? []
     if (view?.problem) tell(view.problem)
-    if (!routes.some((route) => route.model)) return { ...session.own, variant: routes[0]?.thinking ?? session.own.variant }
+    if (!routes.some((route) => route.model))
+      return { ...session.own, variant: routes[0]?.thinking ?? session.own.variant }
     const { data } = await client.config.providers()
     const own = (provider) => provider.id === session.own.providerID
     const models = data.providers
@@ -71,7 +74,7 @@ export const Swc = async ({ client, directory }) => {
     if (session.own && wanted !== session.wanted) {
       session.wanted = wanted
       const route = await routeOf(input.sessionID, session)
-      const differs = ["providerID", "modelID", "variant"].some((key) => route[key] !== session.route[key])
+      const differs = !same(session.route, route)
       session.route = route
       if (differs) await say(input.sessionID, "Carry on in the workflow's current state.", true)
     }
@@ -93,7 +96,7 @@ export const Swc = async ({ client, directory }) => {
       const session = await sessionOf(sessionID)
       const { agent, system, model } = message
       // The terminal sends back the last model used, which is no choice of the user's if swc made it.
-      const ours = session.route?.providerID === model.providerID && session.route?.modelID === model.modelID
+      const ours = same(session.route, model)
       Object.assign(session, { agent, system, tools: message.tools, own: ours ? session.own : model })
       session.wanted = JSON.stringify(session.view?.routes)
       session.aborted = false

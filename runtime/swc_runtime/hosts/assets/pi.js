@@ -18,7 +18,11 @@ export default function (pi) {
     if (!parentId) process.env[PARENT] = `${process.pid} ${sessionId}`
     ask ??= connect("pi", ctx.cwd)
     const tools = [...pi.getActiveTools(), ...hidden]
-    const reply = await ask({ hook, event, context: { cwd: ctx.cwd, sessionId, parentId, hasUI: ctx.hasUI, tools } })
+    const reply = await ask({
+      hook,
+      event,
+      context: { cwd: ctx.cwd, sessionId, parentId, hasUI: ctx.hasUI, tools },
+    })
     if (reply.note) ctx.ui.notify(reply.note, "warning")
     if (reply.view && hook !== "tool_call" && hook !== "route") {
       hide(reply.view.hidden)
@@ -42,7 +46,9 @@ export default function (pi) {
     const mine = (model) => model.provider === before.model?.provider
     const models = (await ctx.modelRegistry.getAvailable()).toSorted((a, b) => mine(b) - mine(a))
     for (const { model, thinking } of routes) {
-      const named = models.find((each) => `${each.provider}/${each.id}` === model) ?? models.find((each) => each.id === model)
+      const named =
+        models.find((each) => `${each.provider}/${each.id}` === model) ??
+        models.find((each) => each.id === model)
       const next = model ? named : own.model
       if (model && !named) continue
       if (next && !(await pi.setModel(next))) continue
@@ -51,7 +57,11 @@ export default function (pi) {
       own.thinking = model || thinking ? before.thinking : undefined
       return
     }
-    if (routes.length) ctx.ui.notify(`swc: Pi has no model called ${routes.map((each) => each.model).join(" or ")}.`, "warning")
+    if (routes.length)
+      ctx.ui.notify(
+        `swc: Pi has no model called ${routes.map((each) => each.model).join(" or ")}.`,
+        "warning",
+      )
   }
 
   const message = (content) => ({ customType: "swc", content, display: false })
@@ -74,13 +84,27 @@ export default function (pi) {
   pi.on("tool_call", async (event, ctx) => {
     const { objection, text } = await forward("tool_call", event, ctx)
     if (objection === "deny") return { block: true, reason: text }
-    if (objection && !(await ctx.ui.confirm("swc", text))) return { block: true, reason: `The user said no. ${text}` }
-    if (event.toolName.startsWith("mcp__swc__")) event.input.swc_session = parentId ?? ctx.sessionManager.getSessionId()
+    if (objection && !(await ctx.ui.confirm("swc", text)))
+      return { block: true, reason: `The user said no. ${text}` }
+    if (event.toolName.startsWith("mcp__swc__"))
+      event.input.swc_session = parentId ?? ctx.sessionManager.getSessionId()
   })
 
   pi.on("tool_result", async ({ toolName, toolCallId, input, content, isError }, ctx) => {
-    const { text } = await forward("tool_result", { toolName, toolCallId, input, content, isError }, ctx)
-    return text ? { content: [...content, { type: "text", text }] } : undefined
+    const { text, view } = await forward(
+      "tool_result",
+      { toolName, toolCallId, input, content, isError },
+      ctx,
+    )
+    const added = [text]
+    // Pi has no MCP elicitation, so what the run waits for is asked here.
+    for (const question of view?.questions ?? []) {
+      const answer = (await ctx.ui.confirm("swc", question.text)) ? "approve" : "reject"
+      const { stdout, stderr } = await pi.exec("swc", [answer, question.id], { cwd: ctx.cwd })
+      added.push(`The user chose to ${answer}.\n${stdout}${stderr}`)
+    }
+    const blocks = added.filter(Boolean).map((text) => ({ type: "text", text }))
+    return blocks.length ? { content: [...content, ...blocks] } : undefined
   })
 
   // A call to a hidden tool never reaches `tool_call`. The model is owed the reason.
@@ -92,7 +116,8 @@ export default function (pi) {
 
   pi.on("message_end", ({ message }) => {
     const text = refusals.get(message.toolCallId)
-    if (refusals.delete(message.toolCallId)) return { message: { ...message, content: [{ type: "text", text }] } }
+    if (refusals.delete(message.toolCallId))
+      return { message: { ...message, content: [{ type: "text", text }] } }
   })
 
   pi.on("turn_end", async (_event, ctx) => void (await forward("look", {}, ctx)))
