@@ -1,8 +1,8 @@
 """Joins the runtime to the compiler, which is imported only if a workflow or a policy has to be compiled."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
-from swc_runtime.engine.automaton import State
+from swc_runtime.engine.automaton import EMPTY, State
 from swc_runtime.project import find_project
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import NotAWorkflow, Record, RunError, UnclearRequest
@@ -14,6 +14,11 @@ def open_runs(folder: str = ".") -> Runs:
 
 
 class LazyCompiler:
+    """`overlays` gives, by path, texts to read in place of files."""
+
+    def __init__(self, overlays: Mapping[str, str] = EMPTY) -> None:
+        self._overlays = overlays
+
     def build(self, path: str, root: str) -> Record:
         from swc.canonical.emit import emit
         from swc.render.text import render
@@ -21,7 +26,7 @@ class LazyCompiler:
         from swc.sources import Sources, compile_file
 
         try:
-            compiled = compile_file(path, Sources(root=root))
+            compiled = compile_file(path, Sources(self._overlays, root))
         except Unreadable as error:
             raise UnclearRequest(str(error)) from error
         if not compiled.ok:

@@ -3,6 +3,7 @@
 import getpass
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -24,10 +25,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @contextmanager
-def service() -> Iterator[Runs]:
-    """Yield this folder's service. A refusal ends the command, with 2 if the request was wrongly put."""
+def service(folder: str = ".") -> Iterator[Runs]:
+    """Yield a folder's service. A refusal ends the command, with 2 if the request was wrongly put."""
     try:
-        with open_runs() as runs:
+        with open_runs(folder) as runs:
             yield runs
     except (RunError, ProjectError) as error:
         say(f"error: {error}", error=True)
@@ -41,11 +42,31 @@ def say(text: str, *, error: bool = False) -> None:
 
 
 def person() -> str:
-    """Name whoever runs this command, for the log."""
+    """Name whoever runs this command, for the log. With an agent's token in `SWC_TOKEN`, end the command."""
+    if token := os.environ.get("SWC_TOKEN", "").strip():
+        from swc_runtime.runs.tokens import holder_of, is_issued
+
+        if is_issued(token):
+            with service() as runs:
+                holder = holder_of(runs.store, token)
+                if holder is None or not holder.is_person:
+                    whose = f"the agent {holder.name}'s" if holder else "unknown to this store, or revoked"
+                    raise RunError(f"Only a person may do this, and the token in SWC_TOKEN is {whose}.")
+            return holder.name
     try:
         return getpass.getuser()
     except (KeyError, OSError):
         return f"uid {os.getuid()}"
+
+
+def table_text(rows: list[list[str]]) -> str:
+    cells = [list(map(one_line, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def clock_text(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
 
 
 def state_text(record: Record) -> str:

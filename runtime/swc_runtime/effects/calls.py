@@ -7,7 +7,7 @@ from typing import Any
 from swc_runtime.effects.files import Files
 from swc_runtime.effects.lines import changed_lines, replaced_lines
 from swc_runtime.effects.paths import site_of
-from swc_runtime.engine.effects import Effects, ToolCall, Unparseable
+from swc_runtime.engine.effects import SOMEWHERE, Effects, ToolCall, Unparseable
 from swc_runtime.engine.programs.usage import Walk
 from swc_runtime.engine.tools import acts_like, canonical
 
@@ -26,6 +26,7 @@ class _Call:
         self.tool = call.tool.lower().rpartition("__")[2]
         self.is_mcp = canonical(call.tool).startswith("mcp__")
         self.arguments: Mapping[str, Any] = call.arguments
+        self.sieves = call.sieves
         self.files = files
         self.cwd = files.paths.real(os.path.join(files.paths.site.root, call.cwd))
 
@@ -45,13 +46,15 @@ class _Call:
 
 def effects_of(call: ToolCall, root: str) -> Effects:
     """Break a call into what it would read, change and run, in the project at `root`."""
-    files = Files(site_of(root))
     reader = _READERS.get(acts_like(call.tool) or "")
-    if reader:
-        try:
-            reader(_Call(call, files))
-        except ValueError as error:  # Also raised for a path that no file can have.
-            files.add(Unparseable(str(error)))
+    if reader is None:
+        # No path will be held against the site, so the disk need not be asked about it.
+        return Effects(call.tool, (), SOMEWHERE._replace(root=root))
+    files = Files(site_of(root))
+    try:
+        reader(_Call(call, files))
+    except ValueError as error:  # Also raised for a path that no file can have.
+        files.add(Unparseable(str(error)))
     return Effects(call.tool, tuple(files.parts), files.paths.site)
 
 
@@ -75,7 +78,8 @@ def _grep(call: _Call) -> None:
         globs += type_globs(file_type)
     for path in call.paths(*_PATH, *_FOLDER, "paths", default="."):
         # Hosts search with ripgrep, and tell it to take in hidden files.
-        call.files.search(Walk(path, ignored=False, globs=(*globs, "!.git"), skips_links=True))
+        selection = ("!*",) if call.sieves else (*globs, "!.git")
+        call.files.search(Walk(path, ignored=False, globs=selection, skips_links=True))
 
 
 def _glob(call: _Call) -> None:

@@ -16,11 +16,15 @@ Listing: TypeAlias = Callable[[], Iterable[str]]
 
 
 class ToolCall(NamedTuple):
-    """A tool under the host's name for it (`mcp__SERVER__tool` for MCP), and the folder that it runs in."""
+    """A tool under the host's name for it (`mcp__SERVER__tool` for MCP), and the folder that it runs in.
+
+    A tool that `sieves` asks about each file that its search meets, and leaves out those that are refused.
+    """
 
     tool: str
     arguments: Data
     cwd: str
+    sieves: bool = False
 
 
 class Site(NamedTuple):

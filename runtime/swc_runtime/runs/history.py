@@ -8,6 +8,9 @@ from swc_runtime.runs.run import Entry
 from swc_runtime.runs.store import Store
 from swc_runtime.runs.types import Record
 
+ROUTINE = ("step_started", "llm_response", "tool_result")
+"""What the Ollama loop logs at every turn, and a person who watches is spared."""
+
 _POLL_SECONDS = 0.2
 
 # Each kind of entry in words. A part is left out if the entry lacks a field that it names.
@@ -24,6 +27,13 @@ _WORDING = {
     "rejected": ("rejected by {by}", ": {reason}"),
     "files_changed": ("a command changed {files}",),
     "held": ("held: {message}",),
+    "step_started": ("step {step}: asking {model}",),
+    "llm_response": ("step {step}: {reply_tokens} tokens in {seconds} s",),
+    "parse_fail": ("step {step}: the reply was {reason}",),
+    "tool_result": ("{tool} gave {bytes} bytes", " (failed: {failed})"),
+    "server_failed": ("{error}",),
+    "agent_failed": ("the loop halted: {error}",),
+    "aborted": ("the loop halted after {max_steps} steps",),
     "completed": ("ended in {state}",),
 }
 _PLAIN = ("{event}", " in {state}", " by {by}", ": {reason}")

@@ -23,11 +23,15 @@ class Life(Ledger):
         A person may name a file instead, which trusts its commands, and may replace the session's run. The
         run works in `workdir`, such as a git worktree, or else in the project's root.
         """
-        is_named_file = by_person and workflow not in self.project.workflows()
-        document = self.build(workflow, files=is_named_file)
-        if is_named_file:
-            self.trust(workflow_texts(load(document)))
+        document = self.build_for_person(workflow) if by_person else self.build(workflow, files=False)
         return self.start_built(document, session=session, workdir=workdir, by_person=by_person)
+
+    def build_for_person(self, workflow: str) -> Record:
+        """Build a workflow that a person has named. Naming a file trusts its commands."""
+        document = self.build(workflow)
+        if workflow not in self.project.workflows():
+            self.trust(workflow_texts(load(document)))
+        return document
 
     def build(self, workflow: str, *, files: bool = True) -> Record:
         """Verify and build the project's workflow of this name, or with `files`, the file at this path."""
@@ -65,6 +69,7 @@ class Life(Ledger):
             run = Run(
                 {**stored, "definition": self.store.add_definition(document), "started": time.time()}, flow
             )
+            self._put_in(run, run.workdir)
             run.enter(begun)
             run.log("started", workflow=flow.name, state=run.state, session=session, workdir=run.workdir)
             run.log_end()
@@ -99,6 +104,21 @@ class Life(Ledger):
             self._release(run, by, reason)
         return run
 
+    def attach(self, caller: Caller, *, by: str | None = None) -> Run:
+        """Make this project's folder the work tree of a run whose own was moved or copied here."""
+        with self.changing(self.latest(caller)) as run:
+            if not run.live:
+                raise RunError(f"The run {run.id} is {run.status}, so it needs no work tree.")
+            self._put_in(run, self.project.root)
+            # What was measured or noted in the other folder says nothing of this one.
+            run.edits += 1
+            self.store.unwatch(run.id, every_branch=True)
+            if run.pending and run.pending["kind"] == "transition":
+                run.log("event_refused", trigger=run.pending["event"], reason="The work tree was replaced.")
+                run.pending = None
+            run.log("attached", workdir=run.workdir, by=by)
+        return run
+
     def trust(self, texts: Iterable[str]) -> None:
         """Record that a person trusts these texts, from `swc_runtime.runs.trust`, in this project."""
         with self.store.transaction(self.project.root):
@@ -126,6 +146,13 @@ class Life(Ledger):
         fresh = self.untrusted(self.project_texts()[0])
         self.trust(fresh)
         return fresh
+
+    def _put_in(self, run: Run, workdir: str) -> None:
+        run.workdir, run.marker = workdir, None
+        if self.store.is_shared:
+            from swc_runtime.runs.markers import mark
+
+            run.marker = mark(workdir)
 
     def _make_way(self, session: str | None, by_person: bool) -> None:
         if not by_person:

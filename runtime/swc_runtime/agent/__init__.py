@@ -1,0 +1,1 @@
+"""The loop in which a local Ollama model works through a workflow."""

@@ -1,0 +1,1 @@
+"""Measuring models with and without a workflow."""

@@ -1,0 +1,3 @@
+def discounted(cents, percent):
+    """Return the price after taking `percent` off."""
+    return cents + cents * percent // 100

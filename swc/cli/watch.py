@@ -1,0 +1,24 @@
+"""`swc watch`."""
+
+from typing import Annotated
+
+import typer
+
+from swc.cli.following import Printer, has_terminal, show_view
+from swc.cli.running import RunOption, SessionOption, service
+from swc_runtime.runs.types import Caller
+
+
+def watch(
+    run_id: Annotated[str | None, typer.Argument(metavar="[RUN]", help="Default: the latest run.")] = None,
+    run: RunOption = None,
+    session: SessionOption = None,
+) -> None:
+    """Follow a run on any host, and answer its questions. With no terminal, print its log until it ends."""
+    with service() as runs:
+        found = runs.latest(Caller(session, run=run_id or run)).id
+        if has_terminal():
+            show_view(runs, found)
+        else:
+            printer = Printer(runs, found, as_json=False)
+            printer.follow(lambda: runs.latest(Caller(run=found)).status not in ("active", "paused"))
