@@ -1,6 +1,6 @@
 """Other people's text, made safe to print on a terminal."""
 
-_UNSAFE = (
+UNSAFE = (
     *range(0x09),
     *range(0x0B, 0x20),
     *range(0x7F, 0xA0),
@@ -8,7 +8,7 @@ _UNSAFE = (
     *range(0x2028, 0x202F),
     *range(0x2066, 0x206A),
 )
-_ESCAPES = {code: f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" for code in _UNSAFE}
+_ESCAPES = {code: f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" for code in UNSAFE}
 
 
 def printable(text: str) -> str:

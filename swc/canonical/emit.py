@@ -25,12 +25,14 @@ from swc_runtime.engine.loading import (
     VERSION,
     WORKFLOW_KEYS,
 )
+from swc_runtime.terminal import UNSAFE
 
 
 def emit(program: Program) -> Object:
     """Return the JSON of a workflow, with its proofs, tests and callees."""
     riders = {
         "excused": list(program.excused),
+        "shared": {event: list(names) for event, names in program.heirs.items()},
         "proofs": [exact.proof_json(proof, program.workflow.guards) for proof in program.proofs],
         "tests": list(map(exact.scenario_json, program.scenarios)),
         "callees": {name: emit(callee) for name, callee in program.callees.items()},
@@ -53,7 +55,9 @@ def statewright(flow: Workflow) -> Object:
 
 
 def json_text(document: Mapping[str, Any]) -> str:
-    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
+    # JSON escapes only some of the characters that a terminal acts on.
+    return text.translate({code: f"\\u{code:04x}" for code in UNSAFE}) + "\n"
 
 
 def interrupt_fields(interrupts: Iterable[Interrupt]) -> Object:

@@ -28,6 +28,8 @@ _ORDER = (
     tree.Variable | tree.Evidence,
     tree.Guard,
     tree.ToolSet,
+    tree.Instructions,
+    tree.Permission | tree.Limit | tree.Hide | tree.Env | tree.Routing,
     tree.Rule,
     tree.Interrupt,
     tree.State,
@@ -54,7 +56,8 @@ def source_text(file: tree.File) -> str:
     working = [each for each in statements if isinstance(each, tree.State) and each.kind == "state"]
     blocks = [list(state.rules) for state in working]
     counts = any(isinstance(each, tree.Variable) and each.kind == "var" for each in statements)
-    shared = _hoist(blocks, counts) if len(blocks) > 1 else []
+    has_lines = any(isinstance(each, tree.On) for each in statements)
+    shared = _hoist(blocks, [] if has_lines else _common_lines(blocks, counts)) if len(blocks) > 1 else []
     taken = {node.text for node in tree.walk(file) if isinstance(node, tree.Name)}
     sets = _name_long_lists(blocks, taken)
 
@@ -101,8 +104,8 @@ def _tidied(node: Any, guards: set[str]) -> Any:
     return type(node)(*(_tidied(part, guards) for part in node[:-1]))
 
 
-def _hoist(blocks: list[_Rules], counts: bool) -> _Rules:
-    """Take out of `blocks` the rules that they share, and return those."""
+def _hoist(blocks: list[_Rules], lines: list[tree.On]) -> _Rules:
+    """Take out of `blocks` the rules that they share, with their common `lines`, and return those."""
     shared: _Rules = []
     for kind in ("allow", "ask", "deny"):
         shared += _hoist_items(blocks, _is_permission(kind), "tools", _common_start)
@@ -114,7 +117,7 @@ def _hoist(blocks: list[_Rules], counts: bool) -> _Rules:
 
     whole = _common_start(of(lambda rule: isinstance(rule, tree.Env)))
     whole += _common_start(of(lambda rule: isinstance(rule, tree.Routing) and rule.kind == "thinking"))
-    whole += _common_lines(blocks, counts)
+    whole += lines
     whole += _common_start(of(lambda rule: isinstance(rule, tree.Otherwise)))
     texts = set(map(statement_text, whole))
     for block in blocks if whole else ():

@@ -10,12 +10,15 @@ from swc.diagnostics import Diagnostic, Label, Span
 from swc.syntax.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_DIGITS, MAX_TOKENS
 from swc_runtime.engine.loading import EXTENSION
 
+MOST_PROBLEMS = 50
+
 _DEEPEST = MAX_DEPTH + 5
 """The deepest value of a .sw file lands five levels down, as the input of a call."""
 
 _DEEPEST_EXTENSION = 5 * MAX_DEPTH
 """One bracket of a condition can take four levels there, and callees lie one inside another."""
 
+_TOO_DEEP = "too-large", f"a value may be nested at most {MAX_DEPTH} deep"
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:"{}\[\]]++')
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 _EXPECTED = {
@@ -83,9 +86,9 @@ class Located(NamedTuple):
 
 def locate(text: str, file: str) -> Located:
     """Parse strict JSON: no repeated key, no NaN, and nothing past the limits of size and depth."""
-    if len(text) > MAX_CHARACTERS:
+    if excess := _excess(text):
         place = Place(_Text("", file), None, (0, 0))
-        message = f"this file has more than {MAX_CHARACTERS:,} characters"
+        message = f"this file has more than {excess}"
         return Located(None, place, [Diagnostic("too-large", place.value, message)])
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     lines = _Text(text, file)
@@ -98,6 +101,15 @@ def locate(text: str, file: str) -> Located:
     except (RecursionError, ValueError):
         pass  # The text is JSON up to a number or a depth past the limits, where the scan stops too.
     return Located(value, *_scan(text, lines))
+
+
+def _excess(text: str) -> str | None:
+    if len(text) > MAX_CHARACTERS:
+        return f"{MAX_CHARACTERS:,} characters"
+    # One of these signs comes before each key and value, and they can be counted without parsing.
+    if sum(map(text.count, ",:[{")) > MAX_TOKENS:
+        return f"{MAX_TOKENS:,} keys and values"
+    return f"{MAX_TOKENS:,} lines" if max(map(text.count, "\r\n")) > MAX_TOKENS else None
 
 
 def _explained(error: json.JSONDecodeError) -> tuple[str, str]:
@@ -121,7 +133,7 @@ def _scan(text: str, lines: _Text) -> tuple[Place, list[Diagnostic]]:
     stack = [(outside, False, _DEEPEST)]
     problems: list[Diagnostic] = []
     key: re.Match[str] | None = None
-    for number, token in enumerate(_TOKEN.finditer(text)):
+    for token in _TOKEN.finditer(text):
         parent, in_object, deepest = stack[-1]
         spelling = token[0]
         if spelling in ("}", "]"):
@@ -129,7 +141,7 @@ def _scan(text: str, lines: _Text) -> tuple[Place, list[Diagnostic]]:
             stack.pop()
             continue
         opens = spelling in ("{", "[")
-        if problem := _past_limit(number, len(stack) > deepest and opens) or _bad_scalar(spelling):
+        if problem := _TOO_DEEP if opens and len(stack) > deepest else _bad_scalar(spelling):
             problems.append(Diagnostic(problem[0], lines.span(*token.span()), problem[1]))
             break
         if in_object and key is None:
@@ -139,6 +151,8 @@ def _scan(text: str, lines: _Text) -> tuple[Place, list[Diagnostic]]:
         place = Place(lines, key.span() if key else None, token.span())
         if name in parent.members:
             problems.append(_repeated(name, place, parent.members[name]))
+            if len(problems) == MOST_PROBLEMS:
+                break
         parent.members[name], key = place, None
         if opens:
             stack.append((place, spelling == "{", _DEEPEST_EXTENSION if name == EXTENSION else deepest))
@@ -147,16 +161,6 @@ def _scan(text: str, lines: _Text) -> tuple[Place, list[Diagnostic]]:
 
 def _unquoted(spelling: str) -> str:
     return str(json.loads(spelling)) if "\\" in spelling else spelling[1:-1]
-
-
-def _past_limit(tokens: int, too_deep: bool) -> tuple[str, str] | None:
-    if too_deep:
-        return "too-large", f"a value may be nested at most {MAX_DEPTH} deep"
-    return (
-        ("too-large", f"this file has more than {MAX_TOKENS:,} keys and values")
-        if tokens > MAX_TOKENS
-        else None
-    )
 
 
 def _bad_scalar(spelling: str) -> tuple[str, str] | None:

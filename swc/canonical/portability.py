@@ -103,6 +103,8 @@ def _of_rules(state: State) -> Iterator[tuple[str, str, bool]]:
         what = f"`allow {_brief(rule)}`"
         if rule.scopes and canonical(rule.tool) not in bare | listed:
             yield what, f"Statewright allows all of {rule.tool}", True
+        elif rule.scopes and canonical(rule.tool) == "Bash" and {"*", "Bash"} <= bare:
+            yield what, "beside `*` and a bare `Bash`, Statewright allows every command", True
         elif "*" in rule.tool and rule.tool != "*":
             yield what, "Statewright has no wildcards, so it allows none of these", False
     for rule in state.ask:

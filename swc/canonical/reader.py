@@ -6,6 +6,7 @@ from typing import Any
 from swc.canonical import nodes, riders, shape
 from swc.canonical.keys import restricts
 from swc.canonical.located import Place, locate
+from swc.canonical.sharing import Sharing
 from swc.canonical.state_nodes import ALIASES, routing, state_node
 from swc.canonical.twins import disagreements
 from swc.canonical.validation import cleaned, validated
@@ -17,7 +18,7 @@ from swc_runtime.engine.loading import EXTENSION
 
 _EXCUSE = "# swc: ignore[missing-tool]"
 _ENVELOPE_KEYS = ("definition", "name", "description", "$schema")
-_KEYS_OF_AN_END = ("type", "instructions", "model", "thinking_level", "on", "safe_next", EXTENSION)
+_KEYS_OF_AN_END = ("type", "instructions", "model", "thinking_level", EXTENSION)
 
 
 def read_json(text: str, file: str) -> tuple[tree.File, list[Diagnostic]]:
@@ -45,6 +46,14 @@ def _beside(key: str, value: Any, place: Place) -> Diagnostic:
     return Diagnostic(code, place.at(key).key, f"`{key}` is outside `definition` and is not read", advice)
 
 
+def _excuses(sharing: Sharing, excused: set[str]) -> tuple[tree.Comment, ...]:
+    """Put back the comments that silenced a `missing-tool`, each at the instructions that it covered."""
+    rules = [rule for name, state in sharing.states.items() if name in excused for rule in state.rules]
+    if all(name in excused for name, state in sharing.states.items() if state.kind == "state"):
+        rules += sharing.rules
+    return tuple(tree.Comment(_EXCUSE, True, x.span) for x in rules if isinstance(x, tree.Instructions))
+
+
 class _Reader:
     """Makes the tree of one workflow, and adds to `problems` what only its JSON form can have wrong."""
 
@@ -60,7 +69,10 @@ class _Reader:
 
     def file(self) -> tree.File:
         document, place = self._document, self._place
-        states = list(self._states())
+        sharing, excused = Sharing(list(self._states())), set(self._own.get("excused", ()))
+        sharing.share_instructions(place.at("states"), excused)
+        sharing.share_lines(self._own.get("shared", {}))
+        states = list(sharing.states.values())
         statements = (
             tree.Header(nodes.name(document["id"], place.at("id")), place.at("id").whole),
             tree.Start(nodes.name(document["initial"], place.at("initial")), place.at("initial").whole),
@@ -69,6 +81,7 @@ class _Reader:
             *self._data(),
             *self._guards(),
             *self._interrupts(),
+            *sharing.rules,
             *states,
             *self._riders(states),
         )
@@ -78,7 +91,7 @@ class _Reader:
             name: _Reader(callee, place.at(EXTENSION, "callees", name), self._problems).file()
             for name, callee in self._own.get("callees", {}).items()
         }
-        return tree.File(statements, self._excuses(states), callees, place.value)
+        return tree.File(statements, _excuses(sharing, excused), callees, place.value)
 
     def _carry(self, state: str | None, path: tuple[str | int, ...], value: Any) -> None:
         """Keep an unknown key as an `extra`. One that lies deeper is named by its path."""
@@ -170,6 +183,9 @@ class _Reader:
             for key in [key for key, value in raw.items() if value and key not in _KEYS_OF_AN_END]:
                 message = f"`{key}` has no effect in a final state"
                 self._report("unknown-key", place.at(key), message, "remove it", name)
+            raw["on"] = {}
+            raw.pop("safe_next", None)
+            raw.get(EXTENSION, {}).pop("on", None)
         for event, transition in raw["on"].items():
             move = transition if isinstance(transition, dict) else {}
             if move.get("approval_message") and not move.get("requires_approval"):
@@ -183,12 +199,6 @@ class _Reader:
         yield from riders.proof_nodes(proofs, at, self._use, states)
         for index, test in enumerate(self._own.get("tests", ())):
             yield riders.scenario_node(test, self._place.at(EXTENSION, "tests", index))
-
-    def _excuses(self, states: list[tree.State]) -> tuple[tree.Comment, ...]:
-        """Put back the comments that silenced a `missing-tool`, each at the instructions that it covered."""
-        excused = set(self._own.get("excused", ()))
-        rules = (rule for state in states if state.name.text in excused for rule in state.rules)
-        return tuple(tree.Comment(_EXCUSE, True, x.span) for x in rules if isinstance(x, tree.Instructions))
 
     def _check_guard_names(self, statements: tuple[tree.Statement, ...]) -> None:
         """Report the undefined guards that resolving would take for booleans, as they are named like data."""

@@ -343,6 +343,7 @@ class WorkflowExtension(Closed):
     interrupts: list[ExactInterrupt] | None = _optional("Every interrupt, in order of precedence.")
     stand_ins: list[str] | None = _optional("States that are there only for Statewright.")
     excused: list[str] | None = _optional("States whose instructions are not to be held against their tools.")
+    shared: dict[str, list[str]] | None = _optional("The states that took each event from the top level.")
     proofs: list[Proof] | None = None
     tests: list[Test] | None = None
     callees: dict[str, "Workflow"] | None = _optional("The workflows that this one calls.")

@@ -8,14 +8,13 @@ from pydantic_core import ErrorDetails
 
 from swc.canonical import shape
 from swc.canonical.exact import Object
-from swc.canonical.located import Place
+from swc.canonical.located import MOST_PROBLEMS, Place
 from swc.diagnostics import Diagnostic
 from swc_runtime.engine.loading import EXTENSION, UnknownFormat, check_version
 from swc_runtime.engine.wording import value_text
 
 Path: TypeAlias = tuple[str | int, ...]
 
-_MOST_PROBLEMS = 50
 _EXPECTED = {
     "string_type": "a string",
     "int_type": "a whole number",
@@ -45,7 +44,7 @@ def validated(value: Any, place: Place) -> shape.Workflow | list[Diagnostic]:
         span = place.at(EXTENSION, "version").value
         return [Diagnostic("syntax", span, message, advice)]
     except ValidationError as error:
-        return [_problem(each, place) for each in error.errors(include_url=False)[:_MOST_PROBLEMS]]
+        return [_problem(each, place) for each in error.errors(include_url=False)[:MOST_PROBLEMS]]
 
 
 def cleaned(workflow: shape.Workflow) -> Cleaned:
@@ -84,7 +83,9 @@ def _problem(error: ErrorDetails, root: Place) -> Diagnostic:
         return Diagnostic("too-large", place.value, "this is nested too deeply", subject=state)
     if kind == "too_short":
         code = "bad-fork" if path[-1] == "branches" else "type-mismatch"
-        message = f"{_named(path)} needs at least {error['ctx']['min_length']} inside it"
+        message = (
+            f"{_named(path)} {'cannot be empty' if error['ctx']['min_length'] == 1 else 'needs two parts'}"
+        )
         return Diagnostic(code, place.value, message, subject=state)
     choices = error.get("ctx", {}).get("expected", "").replace("'", '"')
     expected = _EXPECTED.get(kind) or choices or error["msg"]

@@ -7,7 +7,7 @@ from swc.resolve.conditions import written_out
 from swc.resolve.data import datum_of
 from swc.resolve.program import Program, Spans, StateSpans
 from swc.resolve.proofs import Proofs
-from swc.resolve.pruning import without_denied_scopes, without_idle_limits
+from swc.resolve.pruning import without_idle_grants, without_idle_limits
 from swc.resolve.rules import FindCallee, Rules
 from swc.resolve.scenarios import Scenarios
 from swc.resolve.scope import Restatable, Scope
@@ -125,7 +125,7 @@ class Assembly:
             block = self._rules.block(node.rules, name).over(self._shared)
             block.cap(self._policy)
             state, spans = block.state(node, self._inherited)
-            return without_idle_limits(without_denied_scopes(state), spans), spans
+            return without_idle_limits(without_idle_grants(state), spans), spans
         if misplaced := next((rule for rule in node.rules if not isinstance(rule, _IN_AN_END)), None):
             advice = f"nothing is done after a run ends; remove this, or make `{name}` a working state"
             self._problems.report(

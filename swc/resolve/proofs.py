@@ -82,5 +82,5 @@ class Proofs:
 
 def _tools_of_callees(rules: Rules) -> Iterable[str]:
     for program in with_callees(*rules.callees.values()):
-        for state in program.workflow.states.values():
-            yield from (rule.tool for rule in (*state.allow, *state.ask, *state.deny))
+        for spans in program.spans.states.values():
+            yield from (each.rule.tool for written in spans.rules.values() for each in written)

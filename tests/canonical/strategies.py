@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from swc.resolve.pruning import without_idle_grants
 from swc_runtime.engine.automaton import (
     Assignment,
     Branch,
@@ -128,7 +129,7 @@ def workflows(draw):
     first = draw(blocks)
     # States that are mostly alike give the importer something to hoist.
     alike = blocks.map(lambda own: first._replace(events={**own.events, **first.events}, deny=own.deny))
-    states = {name: draw(blocks | alike)._replace(name=name) for name in working}
+    states = {name: without_idle_grants(draw(blocks | alike))._replace(name=name) for name in working}
     states |= {name: State(name, ENDS[name], draw(TEXTS)) for name in ends}
     patterns = _some(st.sampled_from(["*.sql", "db/**"]), 2, 1, unique=True)
     interrupt = st.builds(Interrupt, st.sampled_from(["m", "m_2", "a"]), patterns, st.sampled_from(names))
