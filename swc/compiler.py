@@ -44,7 +44,11 @@ def compile_text(
     program = linker.link(Source(file, text))
     found, report = linker.problems.found, None
     if program is not None and verify:
-        reports = [_verified(each) for each in with_callees(program)]
+        programs = with_callees(program)
+        if any(each.code == "recursive-call" for each in found):
+            # The call that closes the circle is left unresolved, and would refute nearly every proof.
+            programs = [each._replace(proofs=()) for each in programs]
+        reports = list(map(_verified, programs))
         found += [diagnostic for each in reports for diagnostic in each.diagnostics]
         report = reports[0]
     return Compilation(file, _tidied(found, linker.trees), program, report, linker.trees, linker.texts)
@@ -72,11 +76,11 @@ def distinct(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 def _verified(program: Program) -> Report:
     # Callers that stop at names and types, and files that do not get this far, load none of the analysis.
-    from swc.checks import broad_command, missing_tool, unknown_tool, unrestricted_state
+    from swc.checks import broad_command, missing_tool, unknown_tool, unrestricted_state, unused
     from swc.verify.verifier import verify
 
     report = verify(program)
-    checks = (missing_tool, broad_command, unknown_tool, unrestricted_state)
+    checks = (missing_tool, broad_command, unknown_tool, unrestricted_state, unused)
     more = [diagnostic for module in checks for diagnostic in module.check(program)]
     return report._replace(diagnostics=(*report.diagnostics, *more))
 

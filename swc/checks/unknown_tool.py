@@ -37,6 +37,7 @@ from swc_runtime.engine.tools import BUILT_IN, KNOWN_NAMES, acts_like, always_pa
 
 # Short aliases such as `find` and `patch` are one letter from too many honest names.
 _CANDIDATES = (*BUILT_IN, *(name for name in KNOWN_NAMES if len(name) > 7))
+_SCOPE_IN_NAME = 'a name holds no scope; JSON lists commands in `allowed_commands`, and .sw has `Bash("...")`'
 
 
 def check(program: Program) -> Iterator[Diagnostic]:
@@ -45,15 +46,19 @@ def check(program: Program) -> Iterator[Diagnostic]:
         for verb, written in spans.rules.items():
             for rule, span in written:
                 meant = _meant(rule.tool)
+                if "(" in rule.tool and verb != "allow":
+                    continue  # That is an `ignored-restriction`.
                 if meant is None or (rule.tool, span.file, span.line) in seen:
                     continue
                 seen.add((rule.tool, span.file, span.line))
-                is_bare = not rule.scopes and span.end_column - span.column == len(rule.tool)
+                is_bare = not (rule.scopes or "(" in rule.tool) and span.end_column - span.column == len(
+                    rule.tool
+                )
                 yield Diagnostic(
                     "unknown-tool",
                     span,
                     f"no tool is named `{rule.tool}`, so this `{verb}` does not apply to `{meant}`",
-                    f"did you mean `{meant}`?",
+                    _SCOPE_IN_NAME if "(" in rule.tool else f"did you mean `{meant}`?",
                     None if span in spans.inherited else name,
                     fixes=(Fix(f"Change to `{meant}`", span, meant),) if is_bare else (),
                 )
@@ -61,8 +66,10 @@ def check(program: Program) -> Iterator[Diagnostic]:
 
 @cache
 def _meant(tool: str) -> str | None:
-    if "*" in tool or acts_like(tool) or always_passes(tool):
+    if ("*" in tool and "(" not in tool) or acts_like(tool) or always_passes(tool):
         return None
+    if "(" in tool:
+        return acts_like(tool.partition("(")[0])
     return next((name for name in _CANDIDATES if _one_slip_apart(tool.lower(), name.lower())), None)
 
 

@@ -133,7 +133,7 @@ class Linker:
             if workflow == name.text if source is None else file == source.file:
                 path = [each for _, each in self._open[index:]]
                 advice = "to repeat work, go back to a state"
-                self.problems.add(circle("workflow", "calls", path, workflow, name.span, advice))
+                self.problems.add_and_go_on(circle("workflow", "calls", path, workflow, name.span, advice))
                 return None
         if source is None:
             self.problems.add(unresolved(name))

@@ -18,11 +18,14 @@ class Problems:
     def __init__(self) -> None:
         self.found: list[Diagnostic] = []
         self.stops = 0
-        self._undefined: dict[tuple[str, str, str], int] = {}
+        self._undefined: dict[tuple[str, str], int] = {}
 
     def add(self, *diagnostics: Diagnostic) -> None:
         self.found += diagnostics
         self.stops += sum(diagnostic.code in _STOPPING for diagnostic in diagnostics)
+
+    def add_and_go_on(self, diagnostic: Diagnostic) -> None:
+        self.found.append(diagnostic)
 
     def report(self, code: str, span: Span, message: str, help: str = "") -> None:
         self.add(Diagnostic(code, span, message, help))
@@ -37,7 +40,7 @@ class Problems:
         fixes: tuple[Fix, ...] = (),
     ) -> None:
         """Report an unknown name once in each file: a slip in a declaration must not echo at every use."""
-        index = self._undefined.setdefault((kind, name.text, name.span.file), len(self.found))
+        index = self._undefined.setdefault((name.text, name.span.file), len(self.found))
         if index == len(self.found):
             candidates = known if len(self._undefined) <= _MOST_SUGGESTIONS else ()
             problem = undefined(kind, name, candidates, help)

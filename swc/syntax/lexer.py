@@ -60,6 +60,8 @@ def plain(text: str) -> str:
 def tokenize(text: str, file: str) -> tuple[list[Token], list[Comment]] | None:
     """Split `text`, whose last line needs no ending. Give None if there are too many tokens."""
     text = plain(text) + "\n"
+    if text.count("\n") > MAX_TOKENS:
+        return None
     if len(text) > MAX_TOKENS and _TOKEN.subn("", text, MAX_TOKENS + 1)[1] > MAX_TOKENS:
         return None
     tokens: list[Token] = []

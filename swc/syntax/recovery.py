@@ -58,7 +58,7 @@ class _Recovery:
         if self.token.kind in self.expected and self.token.kind != END:
             self.parser.diagnostics.append(mistakes.too_deep(self.token))
             return self.stuck
-        for attempt in (self._unclosed_block, self._run_on, self._misspelt):
+        for attempt in (self._fork_without_brace, self._unclosed_block, self._run_on, self._misspelt):
             if (resume := attempt()) is not None:
                 return resume
         statement = self.tokens[self.first : self.stuck]
@@ -66,13 +66,35 @@ class _Recovery:
         self.parser.diagnostics.append(mistakes.explain(statement, self.token, following[0], self.expected))
         return self._skip(following[0])
 
+    def _fork_without_brace(self) -> int | None:
+        """Put in the brace that the branches of a fork lack, so that they are not taken for rules."""
+        head = self.tokens[self.first]
+        if (
+            self.parser.last.kind in ("'all'", "'any'")
+            and self.token.kind == "NEWLINE"
+            and self._surplus() < 0
+        ):
+            statement = self.tokens[self.first : self.stuck]
+            self.parser.diagnostics.append(mistakes.explain(statement, self.token, self.token, self.expected))
+            self._insert("'{'")
+            return self.stuck
+        if head.text == "then" and self._in_fork() and self._surplus() > 0:
+            self.parser.diagnostics.append(mistakes.unclosed(self.parser.values[self.height - 2], head))
+            self.parser.unwind(self.height)
+            self._insert("'}'")
+            return self.first
+        return None
+
+    def _in_fork(self) -> bool:
+        return self.height > 2 and "branch" in TABLES.states[self.parser.states[self.height - 1]]
+
     def _unclosed_block(self) -> int | None:
         """Close a block that a declaration, or the end of the file, shows to be left open."""
         if self.height == 2 or self.parser.brackets:
             return None
         if self.token.kind != END or self.first != self.stuck:
             head = self.tokens[self.first].kind
-            in_fork = "NAME" in TABLES.states[self.parser.states[self.height - 1]]
+            in_fork = self._in_fork()
             belongs_outside = head in mistakes.DECLARATIONS or (in_fork and head in mistakes.RULES)
             if not belongs_outside or (self._surplus() <= 0 and not in_fork):
                 return None

@@ -46,7 +46,7 @@ def _alters(usage: Usage) -> bool:
 
 def _examples(words: Words) -> Iterator[Words]:
     """Yield commands that the entry matches: itself with operands, and each row of the table under it."""
-    yield (*words, "file", "file")
+    yield from ((*words, "file"), (*words, "file", "file"))
     text = " ".join(classify(words).words)
     pattern = ".*".join(map(re.escape, text.split("*"))) if "*" in text else f"{re.escape(text)} .*"
     matches = re.compile(pattern).fullmatch
