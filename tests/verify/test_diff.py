@@ -89,3 +89,17 @@ def test_a_workflow_is_equivalent_to_what_is_built_from_it(swc, tmp_path):
     swc("build", "old.sw", "-o", "old.json")
 
     assert swc("diff", "old.sw", "old.json").stdout.startswith("equivalent")
+
+
+@pytest.mark.parametrize(
+    ("rules", "verdict"),
+    [
+        ("on PASS -> done if green", "incomparable"),
+        ('allow Bash("pytest")', "incomparable"),
+        ("allow Edit", "equivalent"),
+    ],
+)
+def test_the_environment_counts_where_commands_run(rules, verdict):
+    old = f'workflow w\nevidence green = "pytest"\nstate a {{\n{rules}\n}}\nfinal done\n'
+
+    assert compare(workflow(old), workflow(old + 'env PYTEST_ADDOPTS = "--co"')).verdict == verdict

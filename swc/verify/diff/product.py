@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
+from swc.abilities import has_shell
 from swc.verify import calls
 from swc.verify.arrows import Arrow, Either, Keep, Operation, Operations, assign
 from swc.verify.data import Variable, named_in
@@ -20,6 +21,7 @@ from swc_runtime.engine.automaton import EMPTY, Limits, State, Workflow
 from swc_runtime.engine.moves import merged
 from swc_runtime.engine.permissions import can_edit
 from swc_runtime.engine.values import Data, Json
+from swc_runtime.engine.wording import value_text
 
 
 class Exchange(NamedTuple):
@@ -167,7 +169,9 @@ class Product(dict[int, list[Arrow]]):
             other = None
         if call := calls.newly_allowed(before, state):
             yield GOAL, (), Extra(place, "the other refuses this call, or asks first", call)
-        elif other is not None and (note := _looser_limit(before.limits, state)):
+        elif other is not None and (
+            note := _looser_limit(before.limits, state) or _other_environment(other, place)
+        ):
             yield GOAL, (), Extra(place, note)
         events = [
             *state.events,
@@ -303,6 +307,25 @@ def _keeps_limits(edge: Edge) -> bool:
 
 def _has_tools(place: Place) -> bool:
     return place.state is not None and place.state.has_tools
+
+
+def _other_environment(old: Place, new: Place) -> str | None:
+    """Name a variable under which the same command, the agent's or that of evidence, can do other things."""
+    assert old.state is not None and new.state is not None
+    before, after = old.state.env, new.state.env
+    name = next((name for name in (*after, *before) if before.get(name) != after.get(name)), None)
+    if name is None or not (
+        _runs_commands(old.state, old.scope.flow) and _runs_commands(new.state, new.scope.flow)
+    ):
+        return None
+    return f"commands run with {name} " + (
+        f"= {value_text(after[name])}" if name in after else "left as it is"
+    )
+
+
+def _runs_commands(state: State, flow: Workflow) -> bool:
+    named = named_in(line for _, _, line in state.lines())
+    return has_shell(state) or any(flow.data[name].kind == "evidence" for name in named)
 
 
 def _looser_limit(old: Limits, state: State) -> str | None:
