@@ -24,6 +24,7 @@ def isolated(tmp_path_factory, monkeypatch):
     """Keep every test away from the user's own runs, and put the `swc` under test on the PATH."""
     monkeypatch.setenv("SWC_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.delenv("SWC_STORE", raising=False)
+    monkeypatch.delenv("SWC_TOKEN", raising=False)
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
 
 

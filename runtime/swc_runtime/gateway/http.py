@@ -4,7 +4,7 @@ import os
 import secrets
 import socket
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -17,6 +17,7 @@ from swc_runtime.gateway.binding import connection_name
 from swc_runtime.gateway.server import Gateway
 from swc_runtime.project import state_folder
 from swc_runtime.runs.digests import digest
+from swc_runtime.runs.errands import taking_errands
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import RunError, StoreError
 
@@ -94,7 +95,8 @@ async def serve_http(
         timeout_graceful_shutdown=1,
     )
     async with gateway.running(), endpoint.held.run(), endpoint.adopted.run():
-        await uvicorn.Server(config).serve([listener])
+        with taking_errands(runs) if runs.store.is_shared else nullcontext():
+            await uvicorn.Server(config).serve([listener])
 
 
 def listen(host: str, port: int) -> socket.socket:

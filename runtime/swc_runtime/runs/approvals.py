@@ -8,6 +8,7 @@ from typing import Literal
 from swc_runtime.engine import step
 from swc_runtime.runs.briefing import briefing_text, files_text, pending_record, waiting_text
 from swc_runtime.runs.events import Events, tracked_changes
+from swc_runtime.runs.ledger import at_work_tree
 from swc_runtime.runs.life import Life
 from swc_runtime.runs.rows import Ask
 from swc_runtime.runs.run import Run
@@ -51,6 +52,7 @@ class Approvals(Events, Life):
             raise UnclearRequest(f"Several calls are waiting. Name one by its id:{listed}")
         return found[0]
 
+    @at_work_tree
     def approve(self, caller: Caller, *, by: str, approval: str | None = None) -> Record:
         """Say yes. Pass the id that the person was shown as `approval`, so that it cannot answer another.
 
@@ -84,6 +86,7 @@ class Approvals(Events, Life):
                 )
             return _remember(now, pending, by, self._take(now, event))
 
+    @at_work_tree
     def reject(
         self, caller: Caller, *, by: str, reason: str | None = None, approval: str | None = None
     ) -> Record:
@@ -174,7 +177,7 @@ def _pending(run: Run, asked: Record) -> Record:
 
 
 def _unrestored(run: Run, pending: Record) -> list[str]:
-    found = changes(run.workdir, snapshot_from_json(json.loads(pending["snapshot"])))
+    found = changes(run.work_tree(), snapshot_from_json(json.loads(pending["snapshot"])))
     return sorted({each.path for each in found}.intersection(pending["files"]))
 
 

@@ -29,7 +29,7 @@ class Database(Protocol):
         """
 
     def close(self) -> None:
-        """Close this thread's connection, undoing any transaction that it has open."""
+        """Close the connections that no other thread is using. The next statement opens one again."""
 
 
 class Sqlite:

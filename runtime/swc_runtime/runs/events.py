@@ -12,6 +12,7 @@ from swc_runtime.engine.values import Data
 from swc_runtime.engine.wording import target_text, value_text
 from swc_runtime.project import git_root
 from swc_runtime.runs.briefing import briefing_text, files_text, state_record, waiting_text
+from swc_runtime.runs.ledger import at_work_tree
 from swc_runtime.runs.moving import move
 from swc_runtime.runs.privacy import Secrets
 from swc_runtime.runs.run import Run
@@ -29,6 +30,7 @@ _NOTES_KEPT = 16 << 10
 
 
 class Events(Watching):
+    @at_work_tree
     def send(
         self,
         caller: Caller,
@@ -61,7 +63,7 @@ class Events(Watching):
             event = event._replace(measured={each.name: each.value for each in measurements})
             outcome = step.send(run.flow, run.situation, event)
         if not problem and isinstance(outcome, step.NeedsApproval):
-            tree = tree or snapshot(run.workdir)
+            tree = tree or snapshot(run.work_tree())
 
         with self.changing(run) as now:
             for each in measurements:
@@ -98,10 +100,9 @@ class Events(Watching):
                 f"Nobody has trusted what this would run:{listed}\nAsk the person to run `swc trust`.",
             )
         # Without git, a command's own reports cannot be told from edits, so only admitted edits count.
-        tree = snapshot(run.workdir) if git_root(run.workdir) else None
-        measurements = measure(
-            needs.evidence, worker.state, run.workdir, Secrets(run.hidden), progress, cancelled
-        )
+        folder = run.work_tree()
+        tree = snapshot(folder) if git_root(folder) else None
+        measurements = measure(needs.evidence, worker.state, folder, Secrets(run.hidden), progress, cancelled)
         last = measurements[-1]
         if last.problem:
             return measurements, tree, f"{last.name} was not measured: `{last.command}` {last.problem}."
@@ -141,8 +142,9 @@ class Events(Watching):
 
 def tracked_changes(run: Run, tree: Snapshot) -> str:
     """Name the tracked files that differ from `tree`, if any."""
+    folder = run.work_tree()
     try:
-        return files_text(sorted(each.path for each in changes(run.workdir, tree) if each.tracked))
+        return files_text(sorted(each.path for each in changes(folder, tree) if each.tracked))
     except RunError:
         return "The repository"
 

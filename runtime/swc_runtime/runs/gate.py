@@ -14,9 +14,10 @@ from swc_runtime.runs.briefing import waiting_text
 from swc_runtime.runs.describing import call_digest, call_question, call_subject, places_digest
 from swc_runtime.runs.moving import fire_interrupt
 from swc_runtime.runs.policy import project_policy
+from swc_runtime.runs.privacy import CREDENTIALS
 from swc_runtime.runs.rows import Admitted, Ask, Session
 from swc_runtime.runs.run import Run
-from swc_runtime.runs.types import Caller, RunError, Verdict
+from swc_runtime.runs.types import Caller, Elsewhere, RunError, Verdict
 from swc_runtime.runs.watching import Watching
 from swc_runtime.runs.worktree import snapshot
 
@@ -145,6 +146,8 @@ class Gate(Watching):
         # Parsing, walking folders and asking git are slow, so they come before the lock. They are redone
         # under it only if another call got in between.
         effects = _effects(request.call, run.workdir)
+        if effects.parts and not run.has_work_tree():
+            raise Elsewhere(run.id, run.workdir)
         worker = run.place(branch)
         decision = _decide(run, worker, effects)
         before = _snapshot(run, worker, decision)
@@ -242,7 +245,11 @@ class Gate(Watching):
 
 def _decide(run: Run, worker: Worker, effects: Effects) -> Decision:
     usage = run.visit(worker).usage
-    decision = decide(worker.state, effects, usage, flow=worker.workflow, interrupt=worker.interrupt)
+    state = worker.state
+    # With either of these, an agent could approve its own work.
+    if credentials := tuple(name for name in CREDENTIALS if os.environ.get(name)):
+        state = state._replace(hide=(*state.hide, *credentials))
+    decision = decide(state, effects, usage, flow=worker.workflow, interrupt=worker.interrupt)
     if run.pending is None or always_passes(effects.tool):
         return decision
     return decision._replace(verdict="deny", reason=waiting_text(run.pending), rule="waiting for a person")
@@ -257,4 +264,4 @@ def _effects(call: ToolCall, root: str) -> Effects:
 def _snapshot(run: Run, worker: Worker, decision: Decision) -> str | None:
     if decision.verdict == "deny" or not decision.watch:
         return None
-    return json.dumps(snapshot(run.workdir, count_lines=worker.state.limits.lines is not None))
+    return json.dumps(snapshot(run.work_tree(), count_lines=worker.state.limits.lines is not None))

@@ -1,17 +1,41 @@
 """What every part of the service shares: finding the run that a caller means, and changing it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Self
+from functools import wraps
+from typing import Any, Self, TypeVar, cast
 
 from swc_runtime.engine.situation import Worker
 from swc_runtime.project import Project
 from swc_runtime.runs.policy import project_policy
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.store import Store, open_store
-from swc_runtime.runs.types import Caller, Compiler, NoRun, RunError, UnclearRequest
+from swc_runtime.runs.types import Caller, Compiler, Elsewhere, NoRun, Record, RunError, UnclearRequest
 
 _DEEPEST_SUBAGENT = 32
+_Method = TypeVar("_Method", bound=Callable[..., Record])
+
+
+def at_work_tree(method: _Method) -> _Method:
+    """Pass a request that needs a work tree on to a process that has it, if this one does not."""
+
+    @wraps(method)
+    def here_or_there(self: "Ledger", caller: Caller, *arguments: object, **options: Any) -> Record:
+        try:
+            return method(self, caller, *arguments, **options)
+        except Elsewhere as missing:
+            if not self.store.is_shared:
+                raise
+            from swc_runtime.runs.errands import delegate
+
+            options.pop("progress", None)
+            cancelled = options.pop("cancelled", None)
+            request = {"method": method.__name__, "caller": caller._replace(run=missing.run)}
+            return delegate(
+                self.store, missing, request | {"arguments": arguments, "options": options}, cancelled
+            )
+
+    return cast(_Method, here_or_there)
 
 
 class Ledger:

@@ -9,6 +9,8 @@ from swc_runtime.engine.automaton import State
 from swc_runtime.engine.permissions import is_hidden, permissions_of
 
 MASK = "[hidden]"
+CREDENTIALS = ("SWC_STORE", "SWC_TOKEN")
+"""swc's own secrets, which no process that it starts is given."""
 _LONGEST_TEXT = 600
 _LONGEST_LIST = 50
 # Masking a value such as `1` or `on` would garble every line, and so give it away.
@@ -16,12 +18,12 @@ _SHORTEST_SECRET = 4
 
 
 class Secrets:
-    """The values that variables matching `patterns` have in this process."""
+    """The values that variables matching `patterns`, and `CREDENTIALS`, have in this process."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
         self._hider = State("", hide=tuple(patterns))
         names = _hidden_names(self._hider.hide, tuple(os.environ)) if patterns else ()
-        values = {os.environ.get(name, "") for name in names}
+        values = {os.environ.get(name, "") for name in (*names, *CREDENTIALS)}
         self._values = sorted((each for each in values if len(each) >= _SHORTEST_SECRET), key=len)[::-1]
 
     def masked(self, text: str) -> str:

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from swc_runtime.engine.automaton import State
 from swc_runtime.engine.permissions import is_hidden
+from swc_runtime.runs.privacy import CREDENTIALS
 
 _POLL_SECONDS = 0.05
 _CHUNK = 1 << 16
@@ -31,8 +32,9 @@ class Finished(NamedTuple):
 
 
 def environment(state: State) -> dict[str, str]:
-    """Return this process's environment without the variables that `state` hides, and with those it sets."""
-    return {**{name: value for name, value in os.environ.items() if not is_hidden(state, name)}, **state.env}
+    """Return this process's environment, less swc's credentials and what `state` hides, plus what it sets."""
+    shown = (name for name in os.environ if name not in CREDENTIALS and not is_hidden(state, name))
+    return {**{name: os.environ[name] for name in shown}, **state.env}
 
 
 def run_command(

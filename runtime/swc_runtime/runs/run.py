@@ -10,7 +10,7 @@ from swc_runtime.engine.situation import Situation, Worker, situation_from_json
 from swc_runtime.engine.step import Moved, find_worker
 from swc_runtime.engine.usage import Usage
 from swc_runtime.runs.privacy import Secrets
-from swc_runtime.runs.types import Record
+from swc_runtime.runs.types import Elsewhere, Record
 
 Status: TypeAlias = Literal["active", "paused", "completed", "failed", "stopped"]
 
@@ -40,6 +40,8 @@ class Run:
         self.id: str = stored["id"]
         self.project: str = stored["project"]
         self.workdir: str = stored["workdir"]
+        self.marker: list[str] | None = stored.get("marker")
+        """What tells `workdir` from another machine's folder of that path, once other machines see the run."""
         self.definition: str = stored["definition"]
         self.session: str | None = stored["session"]
         self.started: float = stored["started"]
@@ -78,6 +80,19 @@ class Run:
     @property
     def state(self) -> str:
         return self.place().state.name
+
+    def has_work_tree(self) -> bool:
+        if self.marker is None:
+            return True
+        from swc_runtime.runs.markers import is_marked
+
+        return is_marked(self.workdir, self.marker)
+
+    def work_tree(self) -> str:
+        """Return `workdir` to whoever is about to look into it, if it is this run's very folder."""
+        if not self.has_work_tree():
+            raise Elsewhere(self.id, self.workdir)
+        return self.workdir
 
     def place(self, branch: str | None = None) -> Worker:
         """Return where `branch` is working. Once it or the run has ended, that state only reads."""

@@ -81,7 +81,7 @@ class Runs(Gate, Approvals):
             self.store.put_session(Session(session))
             if any(map(self._is_here, self.store.session_runs(session))):
                 return True
-            for run in self.store.live_runs(self.project.root, "unclaimed"):
+            for run in filter(Run.has_work_tree, self.store.live_runs(self.project.root, "unclaimed")):
                 if run.is_final:
                     self._release(run, None, "a person prompted")
                 else:

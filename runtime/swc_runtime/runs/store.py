@@ -1,9 +1,9 @@
-"""Every statement that reads or writes runs, in SQL that SQLite and PostgreSQL both take."""
+"""The statements that read and write runs, in SQL that SQLite and PostgreSQL both take."""
 
 import json
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -19,6 +19,7 @@ from swc_runtime.runs.types import Record, StoreError
 _SECTIONS = ("states", "guards")
 _RECENT_CALLS = 1000
 _RECENT_ASKS = 5
+_ROWS_AT_ONCE = 50
 _SIGHTING_SECONDS = 24 * 3600
 _LISTED = "id, project, workdir, workflow, state, status, live, waiting, session, started, updated"
 _OF_PROJECT = "(project = ? OR workdir = ?)"
@@ -32,13 +33,25 @@ _LIVE: Mapping[_Which, str] = {
 
 
 def open_store() -> "Store":
-    return Store(Sqlite(os.path.join(state_folder(), "runs.db"), SCHEMA, VERSION))
+    """Return the store that `SWC_STORE` names, or else the user's own. Neither is touched until it is used."""
+    url = os.environ.get("SWC_STORE", "").strip()
+    if not url:
+        return Store(Sqlite(os.path.join(state_folder(), "runs.db"), SCHEMA, VERSION))
+    try:
+        from swc_runtime.runs.postgres import Postgres
+    except ImportError as error:
+        raise StoreError(
+            "SWC_STORE is set, and PostgreSQL needs psycopg, which cannot be imported. "
+            "Run `pip install 'swc-lang[postgres]'`, or unset SWC_STORE to keep runs in SQLite."
+        ) from error
+    return Store(Postgres(url, SCHEMA, VERSION), is_shared=True)
 
 
 class Store:
-    """Writes belong inside a `transaction`, whose key is the project."""
+    """Writes belong inside a `transaction`, whose key is the project. Other machines use a shared store."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, *, is_shared: bool = False) -> None:
+        self.is_shared = is_shared
         self.transaction = database.transaction
         self.close = database.close
         self._database = database
@@ -81,12 +94,12 @@ class Store:
         )
         # These columns are indexed, and writing them unchanged would still rewrite every index.
         self.query(
-            "UPDATE runs SET live = ?, session = ?"
-            " WHERE id = ? AND (live <> ? OR coalesce(session, '') <> ?)",
-            *(int(run.live), run.session, run.id, int(run.live), run.session or ""),
+            "UPDATE runs SET live = ?, workdir = ?, session = ?"
+            " WHERE id = ? AND (live <> ? OR workdir <> ? OR coalesce(session, '') <> ?)",
+            *(int(run.live), run.workdir, run.session, run.id, int(run.live), run.workdir, run.session or ""),
         )
-        for seq, at, event, fields, output in run.unsaved:
-            self.insert("log", (run.id, seq, at, event, _json(fields), output))
+        self.insert_all("log", [(run.id, *each[:3], _json(each.fields), each.output) for each in run.unsaved])
+        for _, _, event, fields, _ in run.unsaved:
             if event == "guard_blocked":
                 key = (run.project, run.flow.name, fields["state"], fields["rule"])
                 self.insert(
@@ -234,6 +247,12 @@ class Store:
         conflict = f" ON CONFLICT ({key}) DO {action}" if key else ""
         self.query(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))}){conflict}", *row)
 
+    def insert_all(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            batch = rows[start : start + _ROWS_AT_ONCE]
+            places = ", ".join([f"({', '.join('?' * len(batch[0]))})"] * len(batch))
+            self.query(f"INSERT INTO {table} VALUES {places}", *(value for row in batch for value in row))
+
     def query(self, sql: str, *values: object) -> list[Any]:
         return self._database.query(sql, *map(_storable, values))
 
@@ -304,6 +323,8 @@ def _storable(value: object) -> object:
 
 
 def _damaged(cause: str) -> StoreError:
+    if os.environ.get("SWC_STORE", "").strip():
+        return StoreError(f"The run store in SWC_STORE is damaged ({cause}). Restore it from a backup.")
     return StoreError(
         f"The run store in {state_folder()} is damaged ({cause}). Restore it from a backup, or move that "
         "folder aside and run `swc start` again."

@@ -54,6 +54,17 @@ class NotAWorkflow(UnclearRequest):
     """The file is a library."""
 
 
+class Elsewhere(RunError):
+    """The request needs the work tree of `run`, which this process does not have."""
+
+    def __init__(self, run: str, workdir: str) -> None:
+        super().__init__(
+            f"The work tree of run {run}, {workdir}, is not here. "
+            f"If it was moved or copied, a person runs `swc runs attach {run}` in it."
+        )
+        self.run = run
+
+
 class StoreError(RunError):
     """The store is locked, full, damaged or out of reach. Nothing was changed."""
 

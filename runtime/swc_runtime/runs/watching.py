@@ -20,10 +20,11 @@ _FILES_KEPT = 1000
 class Watching(Ledger):
     def _look(self, run: Run, call: Admitted) -> list[Found] | RunError:
         """Compare the work tree with how it was before `call`. This is slow, so no lock is held."""
+        if not call.snapshot:
+            return []
+        folder = run.work_tree()
         try:
-            return (
-                changes(run.workdir, snapshot_from_json(json.loads(call.snapshot))) if call.snapshot else []
-            )
+            return changes(folder, snapshot_from_json(json.loads(call.snapshot)))
         except RunError as error:
             return error
 

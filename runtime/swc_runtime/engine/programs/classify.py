@@ -115,7 +115,7 @@ def _subcommand(usage: Usage, key: str, rest: Words) -> tuple[str, Words]:
         if not arguments.operands:
             break
         child = f"{key} {arguments.operands[0]}"
-        if UNKNOWN in child and (" " not in key or usage.setting.wild):
+        if UNKNOWN in child and (" " not in key or key == "swc runs" or usage.setting.wild):
             usage.opaque = "its subcommand is not a literal"
         takes_operands = parent.kind != "other" or parent.alters or parent.reader == "running.package_manager"
         if takes_operands and child not in PROGRAMS and child not in PARENTS:

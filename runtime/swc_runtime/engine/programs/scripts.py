@@ -126,7 +126,8 @@ def inline_code(usage: Usage, code: str) -> None:
 
 def person_mentioned(usage: Usage, text: str) -> None:
     """Note one of swc's commands for a person inside text that some program may run."""
-    command = rf"\bswc(?:/__main__\.py)?['\",\s]+(?:{PERSON_COMMANDS.replace(', ', '|')})\b"
+    names = PERSON_COMMANDS.replace(", ", "|") + r"|runs['\",\s]+(?:import|attach)"
+    command = rf"\bswc(?:/__main__\.py)?['\",\s]+(?:{names})\b"
     library = r"\b(?:import|from)\s+(?:swc_runtime\.runs|swc\.(?:running|cli|hook|__main__))\b"
     if "swc" in text and re.search(f"{command}|{library}", text):
         usage.raise_to("person")

@@ -1,0 +1,98 @@
+"""A PostgreSQL server of the tests' own, on loopback, with a password."""
+
+import itertools
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+import psycopg
+
+PROGRAMS = Path(__file__).parents[3] / ".live/postgres/tools/bin"
+PASSWORD = "hunter2/p@ss w0rd"
+NOBODY = 65534
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder, self.data = folder, folder / "data"
+        self._names = (f"test{n}" for n in itertools.count())
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        (folder / "password").write_text(PASSWORD)
+        self._programs, self._account = PROGRAMS, {}
+        if os.geteuid() == 0:
+            # PostgreSQL will not run as root, and another user may be unable to enter the checkout.
+            self._account = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+            if not all(each.stat().st_mode & 0o001 for each in PROGRAMS.resolve().parents):
+                self._programs = shutil.copytree(PROGRAMS.parent, folder / "tools", symlinks=True) / "bin"
+            for path in (folder, folder / "password"):
+                os.chown(path, NOBODY, NOBODY)
+        options = ("--auth=scram-sha-256", "--pwfile=password", "--username=swc", "--encoding=UTF8")
+        self._run("initdb", *options, "--no-sync", "--locale=C", "--locale-provider=icu", "--icu-locale=da")
+        with (self.data / "postgresql.conf").open("a") as settings:
+            settings.write(
+                f"port = {self.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n"
+                # Neither this nor the Danish order of letters above may make any difference to swc.
+                "default_transaction_isolation = 'repeatable read'\ntimezone = 'GMT0'\nlog_timezone = 'GMT0'\n"
+            )
+
+    def start(self):
+        if not (self.data / "postmaster.pid").exists():
+            self._run("pg_ctl", "start", "--wait", "--log=log")
+
+    def crash(self):
+        """End the server with no checkpoint, so that it has to recover."""
+        if (self.data / "postmaster.pid").exists():
+            self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def url(self, database):
+        return f"postgresql://swc:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/{database}"
+
+    def new_database(self):
+        name = next(self._names)
+        sql(self.url("postgres"), f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    @contextmanager
+    def frozen(self, url):
+        """Stop the processes that serve swc's connections, which leaves their sockets open and silent."""
+        mine = "application_name = 'swc' AND datname = current_database()"
+        backends = [pid for (pid,) in sql(url, f"SELECT pid FROM pg_stat_activity WHERE {mine}")]
+        for pid in backends:
+            os.kill(pid, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for pid in backends:
+                os.kill(pid, signal.SIGCONT)
+
+    def _run(self, program, *arguments):
+        command = [self._programs / program, *arguments, "-D", self.data]
+        done = subprocess.run(
+            command, cwd=self.folder, env={}, capture_output=True, text=True, check=False, **self._account
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+@contextmanager
+def running_server():
+    assert PROGRAMS.is_dir(), "Run tests/live/install/postgres.sh first."
+    with tempfile.TemporaryDirectory(prefix="swc-postgres-", dir="/tmp") as folder:
+        server = Server(Path(folder))
+        try:
+            server.start()
+            yield server
+        finally:
+            server.crash()
+
+
+def sql(url, statement):
+    with psycopg.connect(url, autocommit=True) as connection:
+        cursor = connection.execute(statement)
+        return cursor.fetchall() if cursor.description else []
