@@ -90,7 +90,7 @@ def _history(page, address):
     among = f"{RUNS:,} runs and {ROWS:,} log rows"
     return [
         (f"Open the Runs tab, {among}", switched),
-        ("The same, loading the whole page afresh", fresh),
+        ("The same, reloading the whole page", fresh),
         ("Open the Refusals tab", refusals),
     ]
 

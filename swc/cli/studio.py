@@ -1,5 +1,6 @@
 """`swc studio`."""
 
+import gc
 import os
 import socket
 import threading
@@ -51,8 +52,18 @@ def studio(
     say("Whoever has this address can edit workflows and approve. Press Ctrl+C to stop.", error=True)
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=(address + access.ticket,), daemon=True).start()
+    # An edit makes a great many short-lived objects, and few cycles.
+    gc.set_threshold(100_000)
     settings = uvicorn.Config(
-        app, log_level="error", ws="none", proxy_headers=False, lifespan="off", timeout_graceful_shutdown=1
+        app, log_level="error", ws="none", proxy_headers=False, lifespan="off", timeout_graceful_shutdown=10
     )
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(settings).run([listener])
+        _Server(settings).run([listener])
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Hang up first, which ends any verification that a request is waiting for."""
+        for connection in list(self.server_state.connections):
+            connection.transport.close()
+        await super().shutdown(sockets)

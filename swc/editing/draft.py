@@ -1,9 +1,10 @@
 """Text under edit: adding, changing and removing statements between the author's comments."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from swc.diagnostics import Span
+from swc.diagnostics import Diagnostic, Span
 from swc.syntax import tree
 from swc.syntax.lexer import plain
 from swc.syntax.parser import parse
@@ -67,7 +68,7 @@ class Draft:
 
     def __init__(self, text: str) -> None:
         self.text = plain(text)
-        self.file, mistakes = parse(self.text, "")
+        self.file, mistakes = _parsed(self.text)
         if mistakes:
             raise CannotEdit(f"mend line {mistakes[0].span.line} first: {mistakes[0].message}")
         self.lines = self.text.split("\n")
@@ -204,8 +205,14 @@ def _splice(lines: list[str], splice: Splice) -> None:
     lines[line - 1 : end_line] = whole.split("\n")
 
 
+@lru_cache(2)
+def _parsed(text: str) -> tuple[tree.File, list[Diagnostic]]:
+    """Parse once what one edit gives and the next one takes."""
+    return parse(text, "")
+
+
 def _sound(lines: list[str]) -> str:
     text = "\n".join(lines)
-    if mistakes := parse(text, "")[1]:
+    if mistakes := _parsed(text)[1]:
         raise CannotEdit(f"that cannot be written there: {mistakes[0].message}")
     return text

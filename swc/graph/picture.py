@@ -2,12 +2,12 @@
 
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from swc.diagnostics import Diagnostic, Span, Step
 from swc.resolve.program import Program
-from swc_runtime.engine.automaton import Call, Line, Return, State, Target
+from swc_runtime.engine.automaton import Call, Line, Return, Rule, State, Target
 from swc_runtime.engine.wording import condition_text, rule_text, value_text
 from swc_runtime.terminal import one_line
 
@@ -57,18 +57,28 @@ class Picture(NamedTuple):
 
 
 def picture(
-    program: Program, diagnostics: Sequence[Diagnostic] = (), traced: Diagnostic | None = None
+    program: Program,
+    diagnostics: Sequence[Diagnostic] = (),
+    traced: Diagnostic | None = None,
+    *,
+    brief: bool = False,
 ) -> Picture:
-    """Describe `program`. `diagnostics` say what is dead, and the run of `traced` is marked."""
-    sketch = _Sketch(program, diagnostics, traced.trace if traced else ())
+    """Describe `program`. `diagnostics` say what is dead, and the run of `traced` is marked.
+
+    With `brief`, a state that has many commands and paths names only their tools.
+    """
+    sketch = _Sketch(program, diagnostics, traced.trace if traced else (), brief)
     nodes, edges = _fold(sketch.nodes, sketch.edges)
     caption = _wrapped(f"{traced.code}: {traced.message}", 70) if traced else ()
     return Picture(one_line(program.workflow.name), nodes, edges, caption)
 
 
 class _Sketch:
-    def __init__(self, program: Program, diagnostics: Sequence[Diagnostic], trace: Sequence[Step]) -> None:
+    def __init__(
+        self, program: Program, diagnostics: Sequence[Diagnostic], trace: Sequence[Step], brief: bool
+    ) -> None:
         flow = program.workflow
+        self.brief = brief
         self.spans = program.spans
         self.dead = {each.span for each in diagnostics if each.code in ("dead-state", "unreachable-final")}
         self.dead_lines: dict[tuple[str, int], list[Span]] = defaultdict(list)
@@ -98,10 +108,10 @@ class _Sketch:
 
     def _state(self, state: State) -> Node:
         dead = self.spans.states[state.name].name in self.dead
-        details = ["never reached"] if dead else []
-        for word, rules in (("", state.allow), ("ask ", state.ask), ("deny ", state.deny)):
-            if rules:
-                details += _wrapped(word + ", ".join(map(rule_text, rules)))
+        permissions = _permissions(state, rule_text)
+        if self.brief and len(permissions) > _ROWS:
+            permissions = _permissions(state, lambda rule: rule.tool + "(…)" * bool(rule.scopes))
+        details = ["never reached"] * dead + permissions
         title = _title(state.name)
         traced = state.name in self.visited
         return Node(self.keys[state.name], state.kind, title, tuple(details), state.name, dead, traced)
@@ -145,6 +155,12 @@ class _Sketch:
     def _add(self, kind: Kind, title: str, traced: bool, details: tuple[str, ...] = ()) -> str:
         self.nodes.append(Node(f"{kind}{len(self.nodes)}_", kind, _title(title), details, traced=traced))
         return self.nodes[-1].key
+
+
+def _permissions(state: State, worded: Callable[[Rule], str]) -> list[str]:
+    lists = (("", state.allow), ("ask ", state.ask), ("deny ", state.deny))
+    texts = (word + ", ".join(dict.fromkeys(map(worded, rules))) for word, rules in lists if rules)
+    return [line for text in texts for line in _wrapped(text)]
 
 
 def _fold(nodes: list[Node], edges: list[Edge]) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:

@@ -76,6 +76,8 @@ def _untangle(rows: list[list[Slot]], sweeps: int) -> list[list[Slot]]:
             _number(row)
         if (crossings := sum(map(_crossings, rows))) < fewest:
             best, fewest = [list(row) for row in rows], crossings
+        if fewest == 0:
+            break
     return best
 
 

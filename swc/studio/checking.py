@@ -42,6 +42,7 @@ def check(files: Files, name: str, text: str) -> Record:
             place = _place(compiled, failure.span if failure else scenario.span)
             tests.append({"text": scenario.name, "failure": failure and failure.message, **place})
     return {
+        "is_library": compiled.ok and program is None,
         "errors": len(compiled.errors),
         "warnings": len(compiled.diagnostics) - len(compiled.errors),
         "problems": [_problem(compiled, each) for each in shown],

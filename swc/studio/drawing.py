@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 
 from swc.compiler import Compilation
 from swc.graph.layout import MARGIN, Box, Point, Route, TooTangled
@@ -16,17 +17,21 @@ from swc_runtime.terminal import one_line
 _BEND = 110
 """How far apart the arrows between two dragged states bow."""
 
+_arranged = lru_cache(8)(arrange)
+"""Most edits, and every drag, leave the picture as it was."""
+
 
 def drawing(compiled: Compilation) -> Record | None:
     """Lay out a file. `rough` says that it has mistakes of syntax or names. None is for too many arrows."""
     file = compiled.trees.get(compiled.file, tree.File(()))
-    shown = picture(compiled.program) if compiled.program else _rough(file)
+    shown = picture(compiled.program, brief=True) if compiled.program else _rough(file)
     try:
-        layout = arrange(shown)
+        layout = _arranged(shown._replace(edges=tuple(edge._replace(span=None) for edge in shown.edges)))
     except TooTangled:
         return None
     boxes = layout.boxes | _dragged(shown, layout.boxes, positions(file))
     between: Counter[tuple[str, str]] = Counter()
+    joined = {(edge.source, edge.target) for edge in shown.edges}
     edges = []
     for edge, route in zip(shown.edges, layout.routes, strict=True):
         was, now = ((each[edge.source], each[edge.target]) for each in (layout.boxes, boxes))
@@ -35,7 +40,7 @@ def drawing(compiled: Compilation) -> Record | None:
             shape = _routed(route, *shifts.pop())
         else:
             between[edge.source, edge.target] += 1
-            has_twin = any(each[:2] == (edge.target, edge.source) for each in shown.edges)
+            has_twin = (edge.target, edge.source) in joined
             shape = _direct(*now, route.label, between[edge.source, edge.target] - (0.4 if has_twin else 1))
         line = edge.span.line if edge.span and edge.span.file == compiled.file else None
         facts = {name: getattr(edge, name) for name in ("source", "target", "label", "asks", "indirect")}

@@ -11,6 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from swc_runtime.runs.digests import digest
+
 HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'",
@@ -28,11 +30,15 @@ _POLICY = (
 )
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _FOLDER = files("swc.studio") / "assets"
-_ASSETS = {each.name: each for each in _FOLDER.iterdir() if each.name.rpartition(".")[2] in _TYPES}
+_ASSETS = {
+    each.name: each.read_bytes() for each in _FOLDER.iterdir() if each.name.rpartition(".")[2] in _TYPES
+}
+_VERSION = digest(b"".join(_ASSETS[name] for name in sorted(_ASSETS)))[:12]
+"""Is in each asset's address, so that the browser may keep it."""
 
 
 def page(request: Request) -> Response:
-    query = f"?token={quote(request.state.token, safe='')}"
+    query = f"?token={quote(request.state.token, safe='')}&v={_VERSION}"
     modules = {
         f"./assets/{name}": f"./assets/{name}{query}" for name in sorted(_ASSETS) if name.endswith(".js")
     }
@@ -49,4 +55,5 @@ async def asset(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in _ASSETS:
         raise HTTPException(404)
-    return Response(_ASSETS[name].read_bytes(), media_type=_TYPES[name.rpartition(".")[2]], headers=HEADERS)
+    headers = HEADERS | {"Cache-Control": "private, max-age=86400, immutable"}
+    return Response(_ASSETS[name], media_type=_TYPES[name.rpartition(".")[2]], headers=headers)

@@ -1,8 +1,11 @@
 """`swc studio` as a process: its address, and who is let in."""
 
 import json
+import os
 import re
+import signal
 import socket
+import subprocess
 import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -86,6 +89,26 @@ def test_a_named_file_is_verified_without_importing_the_projects_python(tmp_path
         _, _, found = fetch(address, "/api/check", "POST", {"name": name, "text": SOUND}, **bearer(address))
 
     assert json.loads(found)["errors"] == 0
+
+
+def test_ctrl_c_ends_it_quietly(tmp_path):
+    command = ["swc", "studio", "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A shell leaves Ctrl+C ignored in what it runs in the background.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **pipes) as process:
+        signal.signal(signal.SIGINT, previous)
+        address = process.stdout.readline().strip()
+        try:
+            status = fetch(address, "/api/check", "POST", {"name": "w.sw", "text": SOUND}, **bearer(address))[
+                0
+            ]
+        finally:
+            os.killpg(process.pid, signal.SIGINT)
+        _, errors = process.communicate(timeout=60)
+
+    assert (status, process.returncode) == (200, 0)
+    assert "Traceback" not in errors
 
 
 def test_a_busy_port_is_named(swc):

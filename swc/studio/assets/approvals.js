@@ -4,7 +4,13 @@ import { get, post } from "./api.js";
 import { h, redraw } from "./dom.js";
 import { button, diff, empty, icon, notify, output, prose, report } from "./widgets.js";
 
-const KINDS = { transition: "Transition", changes: "Changed files", call: "One call", pause: "Pause", stop: "Stop" };
+const KINDS = {
+  transition: "Transition",
+  changes: "Changed files",
+  call: "One call",
+  pause: "Pause",
+  stop: "Stop",
+};
 const trees = new Map();
 
 export let waiting = [];
@@ -20,14 +26,25 @@ export function forgetTrees() {
 
 export function view() {
   if (!waiting.length) {
-    return empty("Nothing is waiting", h("p", prose("A run stops here when it reaches an `ask`, or changes a file that it may not.")));
+    return empty(
+      "Nothing is waiting",
+      h("p", prose("A run stops here when it reaches an `ask`, or changes a file that it may not.")),
+    );
   }
-  return h("div.page", h("div.column", h("h1", "Waiting for you"), waiting.map((asked) => card(asked, true))));
+  return h(
+    "div.page",
+    h(
+      "div.column",
+      h("h1", "Waiting for you"),
+      waiting.map((asked) => card(asked, true)),
+    ),
+  );
 }
 
 export function card(asked, linked = false) {
   const list = (title, items) => items.length > 0 && [h("dt", title), h("dd.stack", items)];
-  const measured = (value, index) => h("p", h("code", value), " ", h("span.mono.faint", asked.commands[index]));
+  const measured = (value, index) =>
+    h("p", h("code", value), " ", h("span.mono.faint", asked.commands[index]));
   const claims = asked.claims.map((value) => h("p", h("code", value)));
   const [event, from, to] = asked.move ?? [];
   return h(
@@ -61,7 +78,10 @@ function treeView({ id, question }) {
       .catch((error) => ({ rows: [], note: error.message }))
       .then(({ rows, note }) => {
         const changes = rows.length > 0 && diff(rows, "Uncommitted changes");
-        trees.set(key, h("div.stack", h("h3", "Uncommitted changes"), changes, note && h("p.faint", prose(note))));
+        trees.set(
+          key,
+          h("div.stack", h("h3", "Uncommitted changes"), changes, note && h("p.faint", prose(note))),
+        );
         redraw();
       });
   }

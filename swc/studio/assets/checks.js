@@ -6,20 +6,25 @@ import { button, count, icon, iconButton, prose } from "./widgets.js";
 const PROOF_LOOKS = { proved: ["good", "tick"], refuted: ["bad", "cross"], undecided: ["warn", "alert"] };
 
 export function statusView(draft) {
-  const { failure, errors, warnings, proofs } = draft.checks ?? {};
+  const { failure, errors, warnings, proofs, tests, is_library } = draft.checks ?? {};
   const pill = (tone, text) => h("span.pill.status", { class: tone, role: "status" }, text);
   if (!draft.isChecked) return pill("", "Checking…");
   if (failure) return pill("bad", "Not checked");
   if (errors) return pill("bad", count(errors, "error"));
-  const facts = ["Verified", proofs.length && count(proofs.length, "proof"), warnings && count(warnings, "warning")];
-  return pill(warnings ? "warn" : "good", facts.filter(Boolean).join(" · "));
+  if (is_library) return pill("", "A library");
+  const failing = tests.filter((test) => test.failure).length;
+  const counts = { proof: proofs.length, warning: warnings, "failing test": failing };
+  const facts = Object.keys(counts).flatMap((noun) => (counts[noun] ? count(counts[noun], noun) : []));
+  return pill(warnings || failing ? "warn" : "good", ["Verified", ...facts].join(" · "));
 }
 
 /** `actions` are `visit(line)`, `trace(problem)` and `fix(fix)`. */
 export function checksView(draft, actions) {
   const { failure, errors, problems = [], proofs = [], tests = [], bounds } = draft.checks ?? {};
   const place = ({ file, line }) => {
-    return line ? button(`line ${line}`, () => actions.visit(line), { class: "plain small faint" }) : h("span.faint", file);
+    return line
+      ? button(`line ${line}`, () => actions.visit(line), { class: "plain small faint" })
+      : h("span.faint", file);
   };
   const row = (tone, mark, words, ...rest) => {
     return h("li", h("span.mark", { class: tone }, icon(mark)), h("div.words", words), rest);
@@ -39,13 +44,23 @@ export function checksView(draft, actions) {
   };
   const proof = (each) => {
     const [tone, mark] = PROOF_LOOKS[each.status];
-    return row(tone, mark, [h("span.mono", each.text), " ", h("span.verdict", { class: tone }, each.status)], place(each));
+    return row(
+      tone,
+      mark,
+      [h("span.mono", each.text), " ", h("span.verdict", { class: tone }, each.status)],
+      place(each),
+    );
   };
   const test = (each) => {
-    const words = [h("p", h("span.faint", "test "), each.text), each.failure && h("p.faint", prose(each.failure))];
+    const words = [
+      h("p", h("span.faint", "test "), each.text),
+      each.failure && h("p.faint", prose(each.failure)),
+    ];
     return row(...(each.failure ? ["bad", "cross"] : ["good", "tick"]), words, place(each));
   };
-  const most = bounds && `At most ${count(bounds.transitions, "transition")} and ${count(bounds.calls, "call")} in a run.`;
+  const most =
+    bounds &&
+    `At most ${count(bounds.transitions, "transition")} and ${count(bounds.calls, "call")} in a run.`;
   const unproved = errors ? "None checked." : "None yet. Add one under Workflow settings.";
   return h(
     "section.checks",

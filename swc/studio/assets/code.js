@@ -19,7 +19,11 @@ export function codeView(draft, marks, onCaret) {
     onkeydown: keepIndent,
     onclick: ({ target }) => onCaret(target.value.slice(0, target.selectionStart).split("\n").length),
   });
-  return h("section.code", { key: draft.name }, h("div.sheet", h("div.lines", { "aria-hidden": "true" }, lines), input));
+  return h(
+    "section.code",
+    { key: draft.name },
+    h("div.sheet", h("div.lines", { "aria-hidden": "true" }, lines), input),
+  );
 }
 
 /** Scroll to some lines, and with `enter`, put the caret there. */
@@ -52,5 +56,9 @@ function keepIndent(event) {
   const input = event.target;
   const line = input.value.slice(0, input.selectionStart).split("\n").at(-1);
   event.preventDefault();
-  document.execCommand("insertText", false, `\n${line.match(/^\s*/)[0]}${line.trimEnd().endsWith("{") ? "  " : ""}`);
+  document.execCommand(
+    "insertText",
+    false,
+    `\n${line.match(/^\s*/)[0]}${line.trimEnd().endsWith("{") ? "  " : ""}`,
+  );
 }

@@ -4,7 +4,7 @@ import { get, post } from "./api.js";
 import { redraw } from "./dom.js";
 import { report } from "./widgets.js";
 
-const PAUSE_MS = 120;
+const PAUSE_MS = 60;
 const BURST_MS = 1000;
 const PATIENCE_MS = 3000;
 
@@ -95,15 +95,16 @@ export class Draft {
     Object.assign(this, { text, future: [], typedAt: 0 });
   }
 
+  /** Have the text drawn, one request at a time, so that fast typing builds up no backlog. */
   async refresh(isTyping = false) {
     const { name, text } = this;
     redraw();
-    try {
-      const outline = await post("outline", { name, text });
-      if (this.text === text) this.show(outline, isTyping);
-    } catch (error) {
-      report(error);
-    }
+    if (this.isDrawing) return;
+    this.isDrawing = true;
+    const outline = await post("outline", { name, text }).catch(report);
+    this.isDrawing = false;
+    if (this.text !== text) this.refresh(isTyping);
+    else if (outline) this.show(outline, isTyping);
   }
 
   show(outline, isTyping = false) {

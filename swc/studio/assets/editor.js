@@ -15,7 +15,8 @@ let bench = null;
 export async function poll() {
   const isFirst = listing === null;
   listing = await get("listing");
-  const first = listing.files.find((name) => name.endsWith(".sw") && name !== "project.sw") ?? listing.files[0];
+  const first =
+    listing.files.find((name) => name.endsWith(".sw") && name !== "project.sw") ?? listing.files[0];
   if (isFirst && first && !bench) await open(first).catch(report);
   else await bench?.draft.watch();
 }
@@ -35,11 +36,22 @@ export function view() {
   const starters = [
     button("New", create, { "aria-label": "New workflow" }),
     button("Import JSON", () => document.getElementById("import").click()),
-    h("input", { id: "import", type: "file", accept: ".json,application/json", hidden: true, onchange: upload }),
+    h("input", {
+      id: "import",
+      type: "file",
+      accept: ".json,application/json",
+      hidden: true,
+      onchange: upload,
+    }),
   ];
   if (!bench) {
-    const words = "Workflows are kept in `.swc/workflows`. To edit one that is elsewhere, run `swc studio FILE`.";
-    return empty("No workflow is open", h("p", prose(words)), h("div.row", listing.files.length > 0 && chooser(), starters));
+    const words =
+      "Workflows are kept in `.swc/workflows`. To edit one that is elsewhere, run `swc studio FILE`.";
+    return empty(
+      "No workflow is open",
+      h("p", prose(words)),
+      h("div.row", listing.files.length > 0 && chooser(), starters),
+    );
   }
   const { draft } = bench;
   return h(
@@ -59,7 +71,11 @@ export function view() {
         "p.banner",
         { role: "alert" },
         "This file has changed on disk, and will not be written over. If you load it, Undo brings your text back.",
-        button("Load it", changing(() => draft.reload()), { class: "small" }),
+        button(
+          "Load it",
+          changing(() => draft.reload()),
+          { class: "small" },
+        ),
       ),
     bench.view(),
   );
@@ -95,7 +111,11 @@ function chooser() {
   const names = [...new Set([...listing.files, ...benches.keys()])];
   const options = names.map((name) => [name, benches.get(name)?.draft.isDirty ? `${name} •` : name]);
   const onchange = (event) => open(event.target.value).catch(report);
-  return select(options, bench?.draft.name ?? "", { class: "files", "aria-label": "Workflow file", onchange });
+  return select(options, bench?.draft.name ?? "", {
+    class: "files",
+    "aria-label": "Workflow file",
+    onchange,
+  });
 }
 
 async function open(name) {

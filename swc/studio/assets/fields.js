@@ -19,11 +19,22 @@ export function adder(title, add, ...inputs) {
 }
 
 export function blank(name, label, placeholder, props = {}) {
-  return h("input", { name, "aria-label": label, placeholder, required: true, spellcheck: "false", ...props });
+  return h("input", {
+    name,
+    "aria-label": label,
+    placeholder,
+    required: true,
+    spellcheck: "false",
+    ...props,
+  });
 }
 
 export function suggestions(id, names) {
-  return h("datalist", { id, key: id }, names.map((value) => h("option", { value })));
+  return h(
+    "datalist",
+    { id, key: id },
+    names.map((value) => h("option", { value })),
+  );
 }
 
 export function inherited(chips) {

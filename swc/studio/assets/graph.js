@@ -35,10 +35,19 @@ export class Graph {
         { created, role: "group", "aria-label": "Graph", onpointerdown: (event) => this.press(event, null) },
         h(
           "g",
-          h("g", edges.map((edge) => this.edge(edge, looks.edge(edge)))),
-          h("g", edges.map((edge) => this.label(edge, looks.edge(edge)))),
+          h(
+            "g",
+            edges.map((edge) => this.edge(edge, looks.edge(edge))),
+          ),
+          h(
+            "g",
+            edges.map((edge) => this.label(edge, looks.edge(edge))),
+          ),
           h("g", this.bands(graph.edges.filter(lifted))),
-          h("g", graph.nodes.map((node) => this.node(node, looks.node(node), node === stop))),
+          h(
+            "g",
+            graph.nodes.map((node) => this.node(node, looks.node(node), node === stop)),
+          ),
         ),
       ),
       h(
@@ -80,7 +89,10 @@ export class Graph {
   edge(edge, look) {
     return h(
       "g.edge",
-      { class: [edge.asks && "asks", edge.indirect && "indirect", look].flat(), onclick: () => this.follow(edge) },
+      {
+        class: [edge.asks && "asks", edge.indirect && "indirect", look].flat(),
+        onclick: () => this.follow(edge),
+      },
       h("path.reach", { d: edge.path }),
       h("path.shaft", { d: edge.path }),
       h("path.head", { d: edge.head }),
@@ -151,7 +163,11 @@ export class Graph {
   key(event, node) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const direction = DIRECTIONS[event.key];
-    if (direction && event.shiftKey && this.actions) this.shift(node, direction.map((each) => each * 20));
+    if (direction && event.shiftKey && this.actions)
+      this.shift(
+        node,
+        direction.map((each) => each * 20),
+      );
     else if (direction) this.focus(this.neighbour(node, direction).state);
     else if (event.key === "+" || event.key === "=") this.zoom(1.25);
     else if (event.key === "-") this.zoom(0.8);

@@ -43,7 +43,11 @@ function workflowSections(forms, actions) {
   );
   return [
     section("Proofs", declarations(forms, actions, "proof", "done requires tests_pass")),
-    section("Evidence and data", declarations(forms, actions, "declaration", "var attempts: int = 0"), evidence),
+    section(
+      "Evidence, data and libraries",
+      declarations(forms, actions, "declaration", "var attempts: int = 0"),
+      evidence,
+    ),
     h("section.divider", h("h2", "In every state"), instructions(forms.shared, actions)),
     ruleSections(forms, forms.shared, actions),
   ];
@@ -53,21 +57,35 @@ function workflowSections(forms, actions) {
 function declarations(forms, actions, sort, example) {
   const keyword = sort === "proof" ? "prove " : "";
   const bare = (source) => (source.startsWith(keyword) ? source.slice(keyword.length) : source);
-  const declare = (index, source) => actions.declare("declare", { index, source: source && keyword + bare(source) });
+  const declare = (index, source) =>
+    actions.declare("declare", { index, source: source && keyword + bare(source) });
   const row = ({ source, is_proof }, index) => {
     if (is_proof !== (sort === "proof")) return null;
     const input = field("input", bare(source), (value) => declare(index, value), { "aria-label": sort });
-    return h("div.row", input, iconButton("cross", `Remove ${source}`, () => declare(index, "").catch(report)));
+    return h(
+      "div.row",
+      input,
+      iconButton("cross", `Remove ${source}`, () => declare(index, "").catch(report)),
+    );
   };
   return [
     h("div.stack", forms.declarations.map(row)),
-    adder(`Add ${sort}`, ({ source }) => declare(null, source.trim()), blank("source", `New ${sort}`, example)),
+    adder(
+      `Add ${sort}`,
+      ({ source }) => declare(null, source.trim()),
+      blank("source", `New ${sort}`, example),
+    ),
   ];
 }
 
 function instructions(block, { edit }) {
   const props = { rows: 2, placeholder: "What the agent is told", "aria-label": "Instructions" };
-  return field("textarea", block.instructions, (value) => edit("set_rule", { rule: "instructions", value }), props);
+  return field(
+    "textarea",
+    block.instructions,
+    (value) => edit("set_rule", { rule: "instructions", value }),
+    props,
+  );
 }
 
 /** An empty field shows what the state inherits. */

@@ -13,7 +13,8 @@ export async function poll() {
 
 export function view() {
   if (!found) return null;
-  if (!found.total) return empty("No call has been refused", h("p", "Rules are counted here each time they refuse one."));
+  if (!found.total)
+    return empty("No call has been refused", h("p", "Rules are counted here each time they refuse one."));
   const row = ({ workflow, state, rule, total }) => {
     const edit = () => visit(workflow, state).catch(report);
     return h(
@@ -26,13 +27,21 @@ export function view() {
       h("td", button("Edit", edit, { class: "plain small", "aria-label": `Edit ${state} of ${workflow}` })),
     );
   };
-  const heads = [h("th", { colspan: 2 }, "Refusals"), h("th", "Rule"), h("th", "State"), h("th", { colspan: 2 }, "Workflow")];
+  const heads = [
+    h("th", { colspan: 2 }, "Refusals"),
+    h("th", "Rule"),
+    h("th", "State"),
+    h("th", { colspan: 2 }, "Workflow"),
+  ];
   return h(
     "div.page",
     h(
       "div.column",
       h("h1", "Rules that refuse most"),
-      h("p.faint", `${count(found.total, "refused call")} in this project. A rule near the top may be too tight.`),
+      h(
+        "p.faint",
+        `${count(found.total, "refused call")} in this project. A rule near the top may be too tight.`,
+      ),
       h("table", h("thead", h("tr", heads)), h("tbody", found.rules.map(row))),
     ),
   );

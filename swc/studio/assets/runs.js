@@ -19,8 +19,18 @@ const LOOKS = {
   approved: ["good", "tick"],
   evidence: ["measure", "gauge"],
 };
-const FILTERS = { Everything: null, States: ["move", "warn", "good"], Refusals: ["bad"], Evidence: ["measure"] };
-const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
+const FILTERS = {
+  Everything: null,
+  States: ["move", "warn", "good"],
+  Refusals: ["bad"],
+  Evidence: ["measure"],
+};
+const DAY = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+});
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
 
 let listed = null;
@@ -84,7 +94,8 @@ export function view() {
 }
 
 function status(run) {
-  const word = run.status === "active" && waiting.some((asked) => asked.run === run.id) ? "waiting" : run.status;
+  const word =
+    run.status === "active" && waiting.some((asked) => asked.run === run.id) ? "waiting" : run.status;
   return h("span.pill", { class: TONES[word] }, word);
 }
 
@@ -102,12 +113,17 @@ function row(run) {
 function detail(run) {
   const visited = new Set(run.entries.map((entry) => entry.state));
   const looks = {
-    node: ({ state }) => state !== null && [visited.has(state) && "visited", run.here.includes(state) && "current"],
+    node: ({ state }) =>
+      state !== null && [visited.has(state) && "visited", run.here.includes(state) && "current"],
     edge: () => null,
   };
   const kept = run.entries.filter(({ tone }) => FILTERS[filter]?.includes(tone) ?? true);
   const tab = (name) => {
-    return button(name, changing(() => (filter = name)), { class: "toggle", "aria-pressed": String(name === filter) });
+    return button(
+      name,
+      changing(() => (filter = name)),
+      { class: "toggle", "aria-pressed": String(name === filter) },
+    );
   };
   const older = () => earlier(run).catch(report);
   return h(
@@ -130,15 +146,24 @@ function detail(run) {
         h(
           "div",
           run.entries[0]?.seq > 1 && button("Show earlier entries", older, { class: "plain small" }),
-          h("ol", kept.map((entry) => entry.view)),
+          h(
+            "ol",
+            kept.map((entry) => entry.view),
+          ),
         ),
       ),
-      h("div.asked", waiting.filter((asked) => asked.run === run.id).map((asked) => card(asked))),
+      h(
+        "div.asked",
+        waiting.filter((asked) => asked.run === run.id).map((asked) => card(asked)),
+      ),
     ),
     h(
       "section.drawing",
       run.drawing && run.graph.view(run.drawing, looks),
-      h("dl.facts", Object.entries(run.facts).map(([label, text]) => [h("dt", label), h("dd.mono", text)])),
+      h(
+        "dl.facts",
+        Object.entries(run.facts).map(([label, text]) => [h("dt", label), h("dd.mono", text)]),
+      ),
     ),
   );
 }

@@ -26,7 +26,9 @@ export async function review(draft) {
     // The comparison reads the file, so the file is written only after it, or instead of it.
     const known = await Promise.race([verdict, new Promise((done) => setTimeout(done, 3000))]);
     await draft.save(text);
-    notify(known ? `Saved ${name}: ${known.verdict}, ${known.meaning}.` : `Saved ${name}, without a verdict.`);
+    notify(
+      known ? `Saved ${name}: ${known.verdict}, ${known.meaning}.` : `Saved ${name}, without a verdict.`,
+    );
   }
   function body() {
     const errors = draft.isChecked && draft.checks.errors;
@@ -36,15 +38,30 @@ export async function review(draft) {
         { role: "status" },
         found ? verdictView(found) : h("p.faint", "Comparing every run of the two versions…"),
       ),
-      errors > 0 && h("p.error", `It has ${count(errors, "error")}. It can be saved, but no run will start from it.`),
+      errors > 0 &&
+        h("p.error", `It has ${count(errors, "error")}. It can be saved, but no run will start from it.`),
       diff(rows, "Changes to the text"),
     ];
   }
-  openDialog({ title: `Save ${name}`, action: "Save file", body, submit, confirms: true, onclose: () => control.abort() });
+  openDialog({
+    title: `Save ${name}`,
+    action: "Save file",
+    body,
+    submit,
+    confirms: true,
+    onclose: () => control.abort(),
+  });
 }
 
 function verdictView({ verdict, meaning, newly_allowed, newly_refused }) {
-  const run = (title, steps) => steps && [h("h3", title), h("ol.mono", steps.map((step) => h("li", prose(step))))];
+  const run = (title, steps) =>
+    steps && [
+      h("h3", title),
+      h(
+        "ol.mono",
+        steps.map((step) => h("li", prose(step))),
+      ),
+    ];
   return [
     h("p", h("span.pill", { class: TONES[verdict] }, verdict), " ", meaning),
     run("Newly allowed", newly_allowed),

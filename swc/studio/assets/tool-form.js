@@ -7,7 +7,8 @@ import { button, iconButton, report } from "./widgets.js";
 const KINDS = ["allow", "ask", "deny", "needs"];
 
 export function toolSections(forms, block, edit) {
-  const isToggle = ({ kind, tool, scope }) => kind === "allow" && scope === null && forms.tools.includes(tool);
+  const isToggle = ({ kind, tool, scope }) =>
+    kind === "allow" && scope === null && forms.tools.includes(tool);
   const isCommand = ({ kind, tool, scope }) => kind === "allow" && scope !== null && tool === "Bash";
   const isOther = (entry) => !isToggle(entry) && !isCommand(entry);
   const add = ({ kind = "allow", tool = "Bash", scope }) => {
@@ -52,7 +53,11 @@ export function toolSections(forms, block, edit) {
       adder(
         "Add rule",
         add,
-        h("select.short", { name: "kind", "aria-label": "Kind of rule" }, KINDS.map((kind) => h("option", kind))),
+        h(
+          "select.short",
+          { name: "kind", "aria-label": "Kind of rule" },
+          KINDS.map((kind) => h("option", kind)),
+        ),
         blank("tool", "Tool of rule", "Edit", { class: "short", list: "tools" }),
         blank("scope", "Path or command of rule", "src/**", { required: false }),
       ),

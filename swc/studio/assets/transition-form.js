@@ -9,7 +9,10 @@ export function transitionSection(forms, block, { edit, join }) {
   return h(
     "section",
     h("header", h("h3", "Transitions"), iconButton("plus", "Add transition", join)),
-    h("div.stack", block.transitions.map((_, index) => transition(forms, block, index, edit))),
+    h(
+      "div.stack",
+      block.transitions.map((_, index) => transition(forms, block, index, edit)),
+    ),
     inherited(shared),
     suggestions("conditions", forms.conditions),
   );

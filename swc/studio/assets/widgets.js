@@ -39,7 +39,11 @@ export function labelled(label, control) {
 
 export function select(options, value, props) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
-  return h("select", { value, ...props }, pairs.map(([value, text]) => h("option", { value }, text)));
+  return h(
+    "select",
+    { value, ...props },
+    pairs.map(([value, text]) => h("option", { value }, text)),
+  );
 }
 
 /** A form that hands `submit` its fields by name, and is cleared if that does not fail. */
@@ -52,7 +56,10 @@ export function form(selector, submit, ...children) {
       await submit(Object.fromEntries(new FormData(event.target)));
       for (const [field, value] of sent) if (field.type === "text" && field.value === value) field.value = "";
     } catch (error) {
-      complain(fields.find((each) => each.tagName === "INPUT"), error);
+      complain(
+        fields.find((each) => each.tagName === "INPUT"),
+        error,
+      );
     }
   }
   return h(selector, { onsubmit, autocomplete: "off" }, children);

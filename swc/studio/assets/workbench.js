@@ -2,16 +2,28 @@
 
 import { checksView, stepperView } from "./checks.js";
 import { codeView, showLines } from "./code.js";
-import { h, redraw } from "./dom.js";
+import { changing, h, redraw } from "./dom.js";
 import { Graph } from "./graph.js";
 import { inspectorView, KINDS } from "./inspector.js";
-import { button, empty, form, icon, labelled, notify, openDialog, report, select } from "./widgets.js";
+import {
+  button,
+  empty,
+  form,
+  icon,
+  iconButton,
+  labelled,
+  notify,
+  openDialog,
+  report,
+  select,
+} from "./widgets.js";
 
 export class Workbench {
   constructor(draft) {
     this.draft = draft;
     this.selection = { state: null, key: 0 };
     this.stepping = null;
+    this.hidesText = false;
     this.graph = new Graph({
       select: (state) => this.select(state),
       follow: (state, line) => this.follow(state, line),
@@ -35,19 +47,25 @@ export class Workbench {
     const problems = (draft.isChecked && draft.checks.problems) || [];
     const step = this.stepping?.problem.trace[this.stepping.at];
     const severities = new Map(problems.toReversed().map((each) => [each.line, each.severity]));
-    const marks = (line) => [
-      severities.get(line),
-      line === step?.line && "step",
-      block && block.lines[0] <= line && line <= block.lines[1] && "selected",
-    ].filter(Boolean).join(" ");
+    const marks = (line) =>
+      [
+        severities.get(line),
+        line === step?.line && "step",
+        block && block.lines[0] <= line && line <= block.lines[1] && "selected",
+      ]
+        .filter(Boolean)
+        .join(" ");
     const stateAt = (line) => this.states.find(({ lines }) => lines[0] <= line && line <= lines[1]);
     return h(
       "div.workbench",
-      { key: draft.name },
+      { key: draft.name, class: this.hidesText && "wide" },
       codeView(draft, marks, (line) => this.select(stateAt(line)?.name ?? null, false)),
       this.graphPane(problems, severities),
       checksView(draft, {
-        visit: (line) => showLines(line, line, true),
+        visit: (line) => {
+          this.hidesText = false;
+          redraw().then(() => showLines(line, line, true));
+        },
         trace: (problem) => this.step(problem, 0),
         fix: ({ span, text }) => draft.edit("apply_fix", { span, replacement: text }).catch(report),
       }),
@@ -60,18 +78,40 @@ export class Workbench {
     const find = ({ name }) => {
       const wanted = (state) => state.name.toLowerCase().includes(name.toLowerCase());
       const found = this.states.find((state) => state.name === name) ?? this.states.find(wanted);
-      return found ? this.graph.focus(found.name) : Promise.reject(new Error(`No state is named \`${name}\`.`));
+      return found
+        ? this.graph.focus(found.name)
+        : Promise.reject(new Error(`No state is named \`${name}\`.`));
     };
     const tidy = () => draft.edit("forget_positions", {}).then(() => this.graph.fit(), report);
     const tools = h(
       "header",
+      iconButton(
+        this.hidesText ? "right" : "left",
+        `${this.hidesText ? "Show" : "Hide"} the text`,
+        changing(() => (this.hidesText = !this.hidesText)),
+      ),
       button([icon("plus"), "State"], () => this.add(), { class: "small", "aria-label": "Add state" }),
       button("Workflow settings", () => this.select(null), { class: "plain small" }),
-      draft.graph?.dragged && button("Tidy", tidy, { class: "plain small", title: "Forget the dragged positions" }),
-      form("form.find", find, h("input", { name: "name", list: "states", placeholder: "Find a state", "aria-label": "Find a state" })),
-      h("datalist", { id: "states" }, this.states.map((state) => h("option", { value: state.name }))),
+      draft.graph?.dragged &&
+        button("Tidy", tidy, { class: "plain small", title: "Forget the dragged positions" }),
+      form(
+        "form.find",
+        find,
+        h("input", {
+          name: "name",
+          list: "states",
+          placeholder: "Find a state",
+          "aria-label": "Find a state",
+        }),
+      ),
+      h(
+        "datalist",
+        { id: "states" },
+        this.states.map((state) => h("option", { value: state.name })),
+      ),
     );
-    const tangled = draft.outline && empty("Too many arrows to draw", h("p", "The text and the form still work."));
+    const tangled =
+      draft.outline && empty("Too many arrows to draw", h("p", "The text and the form still work."));
     return h(
       "section.drawing",
       { class: draft.graph !== draft.outline?.graph && "stale" },
@@ -86,14 +126,16 @@ export class Workbench {
     const now = taken.at(-1);
     const troubled = new Map(problems.toReversed().map((each) => [each.subject, each.severity]));
     const states = new Map(this.draft.graph.nodes.map((node) => [node.key, node.state]));
-    const takes = (edge) => (step) => step.line === edge.line && step.to && step.state === states.get(edge.source);
+    const takes = (edge) => (step) =>
+      step.line === edge.line && step.to && step.state === states.get(edge.source);
     return {
-      node: ({ state }) => state !== null && [
-        !now && troubled.get(state),
-        !now && state === this.selection.state && "selected",
-        taken.some((step) => step.state === state) && "traced",
-        now && state === (now.to ?? now.state) && "step",
-      ],
+      node: ({ state }) =>
+        state !== null && [
+          !now && troubled.get(state),
+          !now && state === this.selection.state && "selected",
+          taken.some((step) => step.state === state) && "traced",
+          now && state === (now.to ?? now.state) && "step",
+        ],
       edge: (edge) => [
         edge.line && !now && severities.get(edge.line),
         taken.some(takes(edge)) && "traced",
@@ -175,7 +217,10 @@ export class Workbench {
       action: "Add",
       body: () => [
         labelled("Event", h("input", { name: "event", required: true, placeholder: "DONE" })),
-        labelled("Target", select(names, target, { name: "target", onchange: (event) => (target = event.target.value) })),
+        labelled(
+          "Target",
+          select(names, target, { name: "target", onchange: (event) => (target = event.target.value) }),
+        ),
       ],
       submit: async ({ event }) => {
         await this.draft.edit("add_transition", { state, event: event.trim(), target });
