@@ -5,8 +5,12 @@ met, a limit on lines or files where nothing can edit, and instructions that pla
 Allow the tool, or move the work to a state that has it.
 
 Instructions are read only where they are English imperatives about the present state. Prohibitions,
-conditions, questions and plans order nothing. If swc misreads a line, put `# swc: ignore[missing-tool]`
-above it.
+conditions, questions and plans order nothing, and nor does "add a test" in a state that is told to plan or
+advise. If swc misreads a line, put `# swc: ignore[missing-tool]` above it.
+
+On its first run over 241 new instructions, swc found 76 of 80 mismatches and raised no false alarm on the
+other 161. The model that wrote the reader also wrote and labelled them, before the run, so other people's
+wording may score lower. They are in `tests/instructions/varied-12.jsonl`.
 
 ```sw error
 workflow tidy

@@ -10,7 +10,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from swc.instructions import cues, words
-from swc.instructions.sentences import Sentence, Token, sentences, tokens_of
+from swc.instructions.framing import introduces_a_report, introduces_orders, is_direct, spoken
+from swc.instructions.sentences import Token, sentences
+from swc.instructions.things import thing_at
 
 _GERUNDS = {
     stem + "ing": verb for verb in words.VERBS for stem in (verb, verb.removesuffix("e"), verb + verb[-1])
@@ -32,10 +34,10 @@ class Clause(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """With `forbids_edits`, the text rules out all editing, so "fix it" names the aim of the whole job."""
+    """`said` is the whole text, in the form that `cues` match."""
 
     clauses: list[Clause]
-    forbids_edits: bool
+    said: str
 
 
 class _Part(NamedTuple):
@@ -46,53 +48,25 @@ class _Part(NamedTuple):
 def read(text: str, elsewhere: Collection[str]) -> Reading:
     """Find the imperatives of `text`. `elsewhere` names the events and the other states."""
     clauses: list[Clause] = []
-    forbids_edits = moved_on = False
+    whole = []
+    moved_on = quoting = False
     judged: dict[int, bool] = {}
     for sentence in sentences(text):
-        said = _said(sentence.tokens)
-        forbids_edits = forbids_edits or bool(cues.NO_EDITS.search(f"{said} ."))
-        if cues.FOR_NOW.match(said):
+        said = spoken(sentence.tokens)
+        whole.append(f"{said} .")
+        if cues.TAKES_BACK.search(said):
             clauses.clear()
         for lead in sentence.under:
             if lead[0].start not in judged:
-                judged[lead[0].start] = _introduces_orders(lead, elsewhere)
+                judged[lead[0].start] = introduces_orders(lead, elsewhere)
+        parts = _parts(sentence.tokens)
         follows = moved_on and said.startswith(("then", "there", "next", "after", "once", "from there"))
-        moved_on = follows or any(_leaves(part.tokens, elsewhere) for part in _parts(sentence.tokens))
-        if (
-            not follows
-            and all(judged[lead[0].start] for lead in sentence.under)
-            and _is_direct(sentence, said)
-        ):
-            clauses += _imperatives(_parts(sentence.tokens), elsewhere)
-    return Reading(clauses, forbids_edits)
-
-
-def _said(tokens: list[Token]) -> str:
-    return " ".join(
-        _said(tokens_of(token.text[1:-1])) if token.kind == "aside" else token.word or "_" for token in tokens
-    )
-
-
-def _is_direct(sentence: Sentence, said: str) -> bool:
-    """Tell whether this is English, no question, and about the present state."""
-    if sentence.tokens[-1].word == "?" or cues.NOT_NOW.search(said):
-        return False
-    return not any(
-        token.word in words.OTHER_LANGUAGES
-        or (token.kind == "word" and max(token.word, default="") > "\u024f")
-        for token in sentence.tokens
-    )
-
-
-def _introduces_orders(lead: list[Token], elsewhere: Collection[str]) -> bool:
-    """Tell whether what stands under this heading, label or lead-in is still for the agent to do now."""
-    said = [token.word for token in lead if token.kind != "mark"]
-    if cues.NOT_NOW.search(_said(lead)) or any(token.text in elsewhere for token in lead):
-        return False
-    if cues.NOT_FOR_NOW_OR_YOU.intersection(said) or words.OTHER_LANGUAGES.intersection(said):
-        return False
-    said = [word for word in said if not word.isdigit()]
-    return len(said) <= 2 or cues.ANNOUNCING.issuperset(said) or said[0] in words.EDITING
+        moved_on = follows or any(_leaves(part.tokens, elsewhere) for part in parts)
+        is_heard = not (follows or quoting) and all(judged[lead[0].start] for lead in sentence.under)
+        if is_heard and is_direct(sentence, said):
+            clauses += _imperatives(parts, elsewhere)
+        quoting = quoting or introduces_a_report(sentence.tokens, elsewhere)
+    return Reading(clauses, " ".join(whole))
 
 
 def _parts(tokens: list[Token]) -> list[_Part]:
@@ -116,23 +90,23 @@ def _imperatives(parts: list[_Part], elsewhere: Collection[str]) -> Iterator[Cla
     for before, part, after in zip([edge, *parts], parts, [*parts[1:], edge], strict=False):
         tokens = _without_preamble(part.tokens)
         said = [token.word for token in tokens]
-        if (
-            part.joints & {"->", "=>", "\u2192", "=", "|"}
-            or _leaves(tokens, elsewhere)
-            or _is_conditional(part)
-        ):
+        is_mapped = (part.joints | after.joints) & cues.MAPS
+        if is_mapped or _leaves(tokens, elsewhere) or _is_conditional(part):
             return
         mood = _mood_after(mood, part)
+        if mood == "loose" and said[:2] in (["fix", "it"], ["fix", "them"]):
+            mood = "chain"
         if not tokens or mood in ("silent", "statement", "loose"):
             continue
         imperative = _is_imperative(tokens)
-        if ":" in after.joints and not (imperative and said[0] in words.RUNNING | words.USING):
-            if not _introduces_orders(part.tokens, elsewhere) and not cues.LEADS_ON.fullmatch(" ".join(said)):
+        is_label = ":" in after.joints or (after.joints & cues.DASHES and not imperative and len(said) <= 2)
+        if is_label and not (imperative and said[0] in words.RUNNING | words.USING):
+            if not introduces_orders(part.tokens, elsewhere) and not cues.LEADS_ON.fullmatch(" ".join(said)):
                 return
             if len(tokens) == 1:
                 continue
         if not imperative:
-            mood = _mood_of_other(mood, tokens, elsewhere)
+            mood = _mood_of_other(mood, tokens, after, elsewhere)
             continue
         if "or" not in part.joints | after.joints and not _qualifies(after):
             yield from _clauses(tokens, before, after, leads=mood == "fresh")
@@ -146,11 +120,11 @@ def _mood_after(mood: str, part: _Part) -> str:
     if mood == "silent":
         return "fresh" if "but" in part.joints or first in ("instead", "just") else mood
     if mood == "statement":
-        return "fresh" if "so" in part.joints or cues.OBLIGATION.match(_said(part.tokens[:9])) else mood
-    return "chain" if mood == "loose" and part.joints & {"then", ","} else mood
+        return "fresh" if "so" in part.joints or cues.OBLIGATION.match(spoken(part.tokens[:9])) else mood
+    return "chain" if mood == "loose" and "then" in part.joints else mood
 
 
-def _mood_of_other(mood: str, tokens: list[Token], elsewhere: Collection[str]) -> str:
+def _mood_of_other(mood: str, tokens: list[Token], after: _Part, elsewhere: Collection[str]) -> str:
     said = [token.word for token in tokens]
     if said[:2] in (["don't", "just"], ["not", "just"], ["don't", "only"], ["not", "only"]):
         return "fresh"
@@ -164,31 +138,39 @@ def _mood_of_other(mood: str, tokens: list[Token], elsewhere: Collection[str]) -
         and (said[0] in cues.OPENERS or said[0] in _GERUNDS)
         and not words.FINITE & {*said[1:2]}
     ):
-        # "In your plan, add a test" is about the plan.
-        is_text = said[0] in ("in", "for", "as", "within") and words.singular(said[-1]) in words.TEXT
-        return "silent" if is_text and said[-1] != "step" else mood
+        return mood if _sets_the_scene(said, after) else "silent"
     if mood == "chain" and not words.FINITE.union(words.SUBORDINATORS).intersection(said):
         return mood
     return "statement"
 
 
+def _sets_the_scene(opening: list[str], after: _Part) -> bool:
+    """Tell "In a.py, add a test" from "In your plan, add a test" and "In the Makefile, run the tests"."""
+    place = words.singular(opening[-1])
+    if opening[0] not in ("in", "inside", "within", "for", "as") or place in cues.HERE:
+        return True
+    edits = any(token.word in words.EDITING | words.CHANGING for token in after.tokens[:1])
+    return place not in words.TEXT and (edits or opening[0] == "for")
+
+
 def _mood_of_imperative(said: list[str]) -> str:
-    inner = any(
-        word in words.MODALS or (word in words.SUBORDINATORS | {"to"} and following in words.VERBS)
-        for word, following in pairwise([*said[1:], ""])
-    )
+    """Tell whether the next bare verb is another order, or could continue a clause inside this one."""
+    if said[0] in words.SUPPOSING | cues.PROPOSING - {"plan"} or words.NEGATIONS.intersection(said):
+        return "silent"
     talks = said[0] in words.SPEAKING or words.TEXT.intersection(map(words.singular, said[1:]))
-    if (
-        said[0] in words.SUPPOSING
-        or words.NEGATIONS.intersection(said)
-        or (inner and talks)
-        or "would" in said
-    ):
-        return "silent"
-    if said[0] in words.SPEAKING and {"how", "whether", "that", "they", "we"} & set(said):
-        return "silent"
-    checks = said[0] in ("check", "verify", "confirm", "ensure") and {"that", "whether"} & set(said)
-    return "loose" if inner or checks or {"they", "we", "how", "sure"} & set(said) else "chain"
+    for word, following in pairwise([*said[1:], ""]):
+        # A bare verb cannot continue "a test that fails".
+        if word in ("that", "which") and following.endswith("s") and said[1] in words.DETERMINERS:
+            continue
+        if word in words.MODALS | {"how", "whether", "sure", "they", "we", "who", "which"}:
+            return "silent"
+        if word == "that" and following:
+            return "silent"
+        if word == "to" and following in words.VERBS:
+            return "silent" if talks or said[1] in ("a", "an") or following in cues.SCRIPTED else "loose"
+        if word in ("why", "what", "where", "when", "whenever"):
+            return "silent" if said[0] in words.SPEAKING else "loose"
+    return "chain"
 
 
 def _clauses(tokens: list[Token], before: _Part, after: _Part, *, leads: bool) -> Iterator[Clause]:
@@ -221,7 +203,15 @@ def _continues_object(rest: list[Token], after: _Part) -> bool:
     if not (0 < len(rest) <= 2 and after.tokens and after.joints <= {",", "and"}):
         return False
     last, following = rest[-1].word, after.tokens[0].word
-    is_modifier = last.isalpha() and not last.endswith("s") and last not in words.NOUNS | words.PRONOUNS
+    is_modifier = last.isalpha() and not last.endswith("s") and last not in words.PRONOUNS
+    # "Write a migration and rollback plan".
+    if last in words.NOUNS:
+        return (
+            is_modifier
+            and len(after.tokens) > 1
+            and thing_at(after.tokens).head in words.TEXT
+            and (following not in words.DETERMINERS and after.tokens[1].word not in words.DETERMINERS)
+        )
     starts_anew = following in words.VERBS | words.DETERMINERS | words.NEGATIONS | words.FILLERS
     return is_modifier and not starts_anew and not any(token.word in words.FINITE for token in after.tokens)
 
@@ -230,7 +220,7 @@ def _without_preamble(tokens: list[Token]) -> list[Token]:
     """Drop what may stand before an imperative: "now", "you must", "be sure to"."""
     index = 0
     while index < len(tokens):
-        obligation = cues.OBLIGATION.match(_said(tokens[index : index + 9]))
+        obligation = cues.OBLIGATION.match(spoken(tokens[index : index + 9]))
         if obligation:
             index += len(obligation[0].split())
         elif (
@@ -266,12 +256,12 @@ def _is_imperative(tokens: list[Token]) -> bool:
 
 
 def _is_conditional(part: _Part) -> bool:
-    return bool(cues.CONDITION.search(_said(part.tokens)))
+    return bool(cues.CONDITION.search(spoken(part.tokens)))
 
 
 def _qualifies(part: _Part) -> bool:
     """Tell whether this part takes back the one before, as in "Fix it, if you can" and "Edit files: no"."""
-    opening = _said(_without_preamble(part.tokens)[:4])
+    opening = spoken(_without_preamble(part.tokens)[:4])
     if cues.VETO.fullmatch(opening):
         return True
     return not part.joints & {"and", "then", ";", "."} and bool(cues.CONDITION.match(opening))

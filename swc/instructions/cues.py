@@ -27,6 +27,9 @@ NOT_NOW = _any_of(
     r"(?<!error message)",
     r"as (?:an? )?(?:\w+ )?(?:text|prose|pseudocode|list|points|bullets|outline|suggestions?|snippets?)",
     r"in (?:\w+ )?(?:english|sentences?|paragraphs?|bullets)|code block|by hand",
+    r"can (?:paste|copy|apply)|for (?:the |a )?\w+ to (?:apply|run|copy)",
+    r"for (?:review|approval|discussion)|in a comment",
+    r"(?:to|for|with) the (?:user|author|reader|reviewer|human)(?! \w)",
     r"without (?:actually )?(?:editing|applying|saving)",
     r"without (?:writing|touching|modifying|changing) (?:any )?files?",
 )
@@ -41,15 +44,61 @@ OBLIGATION = _any_of(
 )
 """Stands before an order and leaves it one."""
 
+_NOT = r"(?:do not|you \w+ not|don't|never|cannot|can't)"
+_ELSEWHERE = r"(?:later|next (?:state|phase|stage)|after approval|someone else|another agent)"
 NO_EDITS = _any_of(
-    r"read-only (?:state|phase|stage|step)|(?:this \w+ is|this is|stay|you are) read-only",
-    r"no (?:edits|editing) (?:[.,!]|yet|here)",
-    r"(?:do not|you \w+ not|don't|never) (?:edit|modify|change|touch|write|implement|fix) "
-    r"(?:any |the )?(?:anything |files? |code |it )?(?:[.!]|yet|here|now|in this)",
+    r"read-only|no (?:\w+ )?(?:edits|editing|changes) (?:[.,!]|yet|here|in this|are)",
+    rf"{_NOT} (?:edit|modify|change|touch|write|implement|fix|apply|make) (?:or \w+ )?"
+    r"(?:any |the )?(?:anything |files? |code |it |them |changes |edits )?"
+    r"(?:[.!,;]|yet|here|now|in this|yourself)",
+    r"(?:you are|you're|act as|acting as|as) (?:an?|the) (?:\S+ ){0,3}"
+    r"(?:planner|planning|reviewer|architect|analyst|advis[eo]r|auditor|researcher|critic|consultant|mentor)",
+    r"(?:plan|planning|review|research|analysis|design|advice) (?:only|mode|phase|state|stage)"
+    r"(?! (?:is|has) )",
+    rf"(?:edit\w*|implement\w*|changes|coding) (?:\w+ ){{0,5}}{_ELSEWHERE}",
+    r"(?:edit|editing|write) (?:tools|access)|will (?:\w+ )?(?:apply|applied|implement|implemented)",
 )
-FOR_NOW = _any_of(r"(?:but )?(?:for now|right now|for the moment|at this (?:point|stage))")
-STOPS = words.among("; : - -- \u2013 \u2014 . !")
-JOINTS = STOPS | words.among(", and then but or so + & && -> => \u2192 = |")
+"""Shows that this state is for looking and advising, so that "add a test" is the job's aim or the advice."""
+
+NO_RUNS = _any_of(
+    rf"{_NOT} (?:actually )?(?:run|execute) (?:anything|any commands?|commands|code|it|them)",
+    r"(?:have|is) no (?:shell|terminal)|nothing (?:is|gets|can be) (?:run|executed)",
+)
+TAKES_BACK = _any_of(
+    r"^(?:but )?(?:for now|right now|for the moment|at this (?:point|stage)|not (?:yet|now|here))",
+    r"(?:^but |^)(?:first|before that|before you do)(?: ,)? (?:though|however)|^but (?:first|before)",
+    r"(?:this|that|these|those|it|which) (?:all )?(?:comes?|happens?|waits?|is done|is for|belongs?) "
+    r"(?:later|after|in|to|once|the next)",
+    r"(?:that|this) is the (?:\w+ )?(?:goal|aim|task|job|request|ticket|issue)",
+    r"(?:here|in this \w+)(?: ,)? (?:you )?(?:only|just)|your (?:only )?(?:part|role|first \w+)",
+    r"^(?:in |for |during )?this (?:state|phase|stage|step)",
+    r"^before (?:any\w*|you (?!finish|send|go on|leave|move on))|^(?:start|begin) (?:by|with)",
+)
+"""Makes all that was said before it the aim of the whole job."""
+
+OWN_WORDS = _any_of(
+    r"(?:your|the) (?:\w+ )?(?:plan|draft|answer|reasoning|summary|proposal|analysis|design"
+    r"|outline|reply|response"
+    r"|findings|list|notes|estimate|description|message|text)s?",
+    r"your (?:report|review|work)",
+)
+"""Names a text, which "fix it" or "correct any errors" may then be about."""
+
+PROPOSING = words.among("plan propose suggest recommend outline sketch draft design advise brainstorm")
+HERE = words.among(
+    "state phase stage step root directory folder repo repository terminal shell order addition"
+)
+SCRIPTED = words.RUNNING | words.among("install build compile deploy publish commit push fetch download")
+"""After "to", these start the steps of a script: "Change the job to install it and run the tests"."""
+POINTS_ON = _any_of(
+    r"(?:things|steps|following|follows|like this|like so|this way|below)(?: \.)?$",
+    r"examples?|typical\w*|usually|sample",
+)
+"""Makes a statement introduce the sentences after it."""
+DASHES = words.among("- -- \u2013 \u2014")
+STOPS = DASHES | words.among("; : . !")
+MAPS = words.among("-> => \u2192 = |")
+JOINTS = STOPS | MAPS | words.among(", and then but or so + & &&")
 CONDITION = re.compile(
     r"""\b(?:if|unless|whenever|otherwise|either|e\.g|in\ case|for\ (?:example|instance)|^else|^should
     | (?:as|when|where)\ (?:needed|necessary|required|appropriate|possible))\b
@@ -65,20 +114,11 @@ VETO = re.compile(r"no|never|none|off|(?:not )?(?:allowed|permitted|forbidden|de
 LEADS_ON = re.compile(r"the .* (?:broken|wrong|red|failing|fails|stale)|keep (?:it|the \w+) \w+")
 """What can stand before a colon and an order: "The build is broken: fix it"."""
 OPENERS = words.PREPOSITIONS | words.among("once after before when while based starting given")
-NOT_FOR_NOW_OR_YOU = words.NEGATIONS.union(words.SPEAKING - {"note", "state", "plan"}) | words.among("""
-    if unless when whenever otherwise will would may can could might example examples e.g option options
-    alternatives choices done completed already previously history background context scope out don'ts
-    donts disabled blocked unavailable human humans user users reviewer reviewers maintainer maintainers
-    operator ci they future next upcoming afterwards after follow-up follow-ups roadmap goal objective
-    title subject says said reads wrote template format sample bad wrong anti-patterns mistakes pitfalls
-    proposed suggested possible failure failed success issue ticket request original resist skip defer
-    postpone off-limits restrictions plan workflow reproduce repro reproduction usage criteria findings
-    recommendations suggestions summary ideas questions changelog quickstart output input
-""")
 ANNOUNCING = words.among("""
     a all and are as complete do each every exactly first follow following follows for here in
     instructions is it job list must need now of order out carry perform phase please required should
     state step steps task tasks the then these things this through to what work you your changes make
-    checklist before finishing
+    checklist before finishing important note critical reminder remember mandatory todo action actions
+    process procedure implementation verification testing setup cleanup red green finally last final
 """)
-"""A lead-in of more than two words keeps what is under it an order only if it is made of these."""
+"""A heading, label or lead-in keeps what is under it an order only if it is made of these."""

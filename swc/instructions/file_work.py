@@ -9,93 +9,117 @@ from swc.instructions.things import Thing, Work, thing_at
 
 _PROSE_FILE = re.compile(r"\.(?:md|rst|txt|json|csv)$", re.IGNORECASE)
 _PHRASAL = ("write down", "write up", "add up", "wrap up", "make up", "make out", "move up", "move down")
-_HANDLING = words.among("write add move introduce append create generate wrap extend convert")
+_PLAINLY_CHANGING = words.among("""
+    write add update create remove delete change rename replace correct move insert append inline adjust
+    amend simplify tidy clean bump migrate port reformat rework alter tweak extend introduce
+    scaffold improve increase uncomment overwrite optimize optimise reorganize upgrade
+""")
+"""The other verbs often mean work on a reply: "Extract the function names", "Format code with backticks"."""
+_OTHER_SENSES = words.among("""
+    source column statement definition spec template flag body site call hint service client bug conflict api
+    class method signature exception logic route feature parameter variable patch package loop algorithm
+""")
+"""Parts of a project that are also parts of a report or an argument."""
+_WRITTEN_BY_HAND = words.among("""
+    code test function method class module docstring import implementation helper readme changelog script fix
+    handler parser logic assertion variable constant
+""")
+"""A command might change anything else: a schema, a route, the dependencies."""
 _PLANS = words.among("plan proposal approach suggestion recommendation requirement step decision request")
 
 
 def on_files(clause: Clause, thing: Thing) -> Work | None:
     verb, head = clause.verb, thing.head
     if verb in words.READING:
-        return ("read", "") if thing.path or head in words.FILES else None
+        is_local = thing.path or head in words.FILES - {"source", "package", "repo", "repository"}
+        return ("read", "") if is_local else None
     link = thing.after[0].word if thing.after else ""
-    place = thing_at(thing.after[1:] if link in ("in", "into", "to", "from", "under", "inside", "at") else [])
-    if place.head in words.TEXT and not place.path:
-        return None
+    place = _place(thing.after)
     if verb in words.SAVING and (saved := _destination(thing)) is not None:
         return "change", saved
     if verb not in words.EDITING | words.CHANGING or not thing.tokens:
         return None
-    if verb in words.CHANGING and _is_figurative(clause, thing, place):
+    if f"{verb} {clause.rest[0].word}" in _PHRASAL or (verb == "make" and link in ("a", "an")):
         return None
-    if thing.path or head in ("file", "folder", "directory"):
-        return _on_a_file(verb, thing, place)
+    # "Add file and line references".
+    if len(thing.tokens) == 1 and thing.tokens[0].word in ("file", "function", "module", "code", "line"):
+        return None
     if verb in ("make", "apply"):
         return _made(verb, thing, place)
-    return _on_a_part(verb, thing, place)
+    work = _on_a_file(verb, thing) if thing.path or head == "file" else _on_a_part(verb, thing, place)
+    by_hand = verb in words.EDITING - {"patch", "fix", "repair"} or head in _WRITTEN_BY_HAND or thing.path
+    return ("mend", work[1]) if work and work[0] == "change" and not by_hand else work
 
 
-def _is_figurative(clause: Clause, thing: Thing, place: Thing) -> bool:
-    """Tell whether a verb with many senses has another one here, though its object sounds like code."""
-    if f"{clause.verb} {clause.rest[0].word}" in _PHRASAL or _ends_in_text(thing.after):
-        return True
-    if thing.head in ("bug", "conflict", "call", "service", "client") and clause.verb in _HANDLING:
-        return not (place.path or place.head in words.CODE)
-    link = thing.after[0].word if thing.after else ""
-    # "Make each fix a separate item", and "Move the file to the top".
-    goes_elsewhere = link == "to" and place.tokens and place.tokens[0].word in words.DETERMINERS
-    exists = thing.tokens[0].word in ("the", "this", "that", "each", "every", "any", "it", "them")
-    if goes_elsewhere and exists and clause.verb in _HANDLING:
-        return not (place.path or place.head in words.CODE | words.RUNNABLE | {"project", "root"})
-    return clause.verb == "make" and link in ("a", "an")
+def _place(tokens: list[Token]) -> Thing:
+    """Return the place that these start with, if any. "To cover a.py" is a purpose."""
+    link = tokens[0].word if tokens else ""
+    place = thing_at(
+        tokens[1:] if link in ("in", "into", "to", "from", "under", "inside", "at", "as") else []
+    )
+    is_purpose = link == "to" and len(place.tokens) > 1 and place.tokens[0].word not in words.DETERMINERS
+    return thing_at([]) if is_purpose else place
 
 
-def _ends_in_text(tokens: list[Token]) -> bool:
-    """Tell whether the clause ends as "... from your list" does, however long the object before that."""
-    for index, token in list(enumerate(tokens))[-4:-1]:
-        if token.word in ("from", "to", "into") and tokens[index + 1].word in words.DETERMINERS:
-            return thing_at(tokens[index + 1 :]).head in words.TEXT
-    return False
-
-
-def _on_a_file(verb: str, thing: Thing, place: Thing) -> Work | None:
-    if verb in ("make", "address", "set", "sort", "put", "drop", "resolve", "document", "comment", "extract"):
+def _on_a_file(verb: str, thing: Thing) -> Work | None:
+    if verb not in words.EDITING | _PLAINLY_CHANGING:
+        return None
+    # A file that exists is added to something else: a list, a commit.
+    if verb in ("add", "append", "insert") and thing.tokens[0].word != "a":
         return None
     if verb in ("delete", "remove", "rename", "move"):
         return "remove", thing.path
     is_new = verb == "create" or (verb in ("add", "write") and "new" in [each.word for each in thing.tokens])
-    return "create" if is_new else "change", thing.path if verb != "apply" else place.path
+    return "create" if is_new else "change", thing.path
 
 
 def _on_a_part(verb: str, thing: Thing, place: Thing) -> Work | None:
-    head, first = thing.head, thing.tokens[0]
-    if head in words.TEXT and not (verb == "implement" and head in _PLANS) and not place.path:
+    head = thing.head
+    if head in words.TEXT and not (verb == "implement" and head in _PLANS):
         return None
-    in_project = bool(place.path) or place.head in words.CODE - {"bug", "feature", "conflict", "site"}
-    is_code = head in words.CODE or (thing.tokens[-1].kind == "code" and verb in words.EDITING | {"rename"})
+    in_project = bool(place.path) or place.head in words.CODE - {
+        "bug",
+        "feature",
+        "conflict",
+        "site",
+        "source",
+    }
+    if in_project and thing.after[0].word == "from":
+        in_project = verb in ("remove", "delete", "move")
     if verb in words.EDITING:
-        if is_code or in_project:
-            return "change", place.path
-        is_marked = first.word in (words.DETERMINERS | words.PRONOUNS) - {"your", "a", "an"}
-        # Text can be rewritten as well as code, so these need an object that is known.
-        if verb in ("rewrite", "modify", "restructure") or (verb == "edit" and head in words.PRONOUNS):
-            return None
-        if is_marked or verb == "implement" or head in words.FAULTS | words.EDITS:
-            return "change" if verb in ("implement", "refactor", "edit") else "mend", ""
-        return None
-    if verb in ("address", "resolve", "correct", "eliminate") and head in words.FAULTS | {"bug", "conflict"}:
-        return ("mend", "") if verb != "address" else None
-    # These verbs often mean work done in the head: "Extract the function names", "Sort the tests by age".
-    if verb in words.among("sort set put address document comment resolve merge drop") or head in words.TEXT:
-        return None
+        return _edited(verb, thing, place, in_project)
+    if verb in ("resolve", "correct", "eliminate") and head in words.FAULTS | {"bug", "conflict"}:
+        return ("mend", "") if head not in ("issue", "problem") else None
     if verb in ("revert", "undo"):
         return ("mend", "") if head in words.EDITS else None
-    if verb == "split":
-        return ("change", "") if head in ("class", "function", "method", "module") else None
-    if verb == "extract":
-        return ("change", "") if in_project and thing.after[0].word == "into" else None
     is_version = head in ("version", "number") and verb in ("bump", "increment", "upgrade", "pin")
-    is_new_code = head == "fix" and verb == "write"
-    return ("change", place.path) if is_code or in_project or is_version or is_new_code else None
+    if is_version or (verb, head) == ("write", "fix"):
+        return "change", place.path
+    is_quoted = verb == "rename" and thing.tokens[-1].kind == "code"
+    # A reply gains a column or a method more easily than it has one renamed.
+    is_new = verb in ("write", "add", "create", "introduce", "insert", "append")
+    is_code = head in words.CODE and not (head in _OTHER_SENSES and (is_new or head == "source"))
+    is_placed = place.path or (in_project and verb in ("add", "remove", "delete"))
+    if verb in _PLAINLY_CHANGING and (is_code or is_placed or is_quoted):
+        return "change", place.path
+    return (
+        ("change", place.path) if verb == "extract" and in_project and thing.after[0].word == "into" else None
+    )
+
+
+def _edited(verb: str, thing: Thing, place: Thing, in_project: bool) -> Work | None:
+    """Judge a verb that means a change to files unless its object says otherwise."""
+    if thing.head in words.CODE | {"line"} or thing.tokens[-1].kind == "code" or in_project:
+        # What fails in one file, or is specified there, may be put right in another.
+        is_there = verb != "implement" and thing.head in words.CODE - {"test"}
+        return "change", place.path if is_there else ""
+    # Text can be edited as well as code, so these need an object that is known.
+    if verb in ("rewrite", "modify", "restructure", "edit"):
+        return None
+    is_marked = thing.tokens[0].word in (words.DETERMINERS | words.PRONOUNS) - {"your", "a", "an"}
+    if is_marked or verb == "implement" or thing.head in words.FAULTS | words.EDITS:
+        return "change" if verb in ("implement", "refactor") else "mend", ""
+    return None
 
 
 def _made(verb: str, thing: Thing, place: Thing) -> Work | None:
@@ -103,10 +127,10 @@ def _made(verb: str, thing: Thing, place: Thing) -> Work | None:
     if "sure" in said or "certain" in said:
         return None
     if thing.head in words.EDITS:
-        # A fix or a change can also be applied to a running system.
-        is_edit = verb == "make" or thing.head in ("patch", "edit", "diff") or place.head in words.CODE
-        return "change" if is_edit or place.path else "mend", place.path
-    return ("mend", "") if verb == "make" and said[-1] in ("pass", "green") and len(said) > 1 else None
+        # A command can apply a patch, or a fix to a running system.
+        return "change" if verb == "make" else "mend", place.path
+    is_check = {"it", "them", *words.RUNNABLE} & set(map(words.singular, said[-2:-1]))
+    return ("mend", "") if verb == "make" and said[-1] in ("pass", "green") and is_check else None
 
 
 def _destination(thing: Thing) -> str | None:
@@ -116,7 +140,7 @@ def _destination(thing: Thing) -> str | None:
             break
         if token.word not in ("to", "into", "in", "as", "under"):
             continue
-        place = thing_at(thing.after[index + 1 :])
+        place = _place(thing.after[index:])
         # "A summary of the changes to a.py" and "the bugs in a.py" name a topic, not a destination.
         is_prose = bool(_PROSE_FILE.search(place.path))
         if index > 0 and not (
@@ -125,7 +149,7 @@ def _destination(thing: Thing) -> str | None:
             continue
         if place.path and (is_prose or token.word != "in"):
             return place.path
-        is_a_file = place.head == "file" and (token.word != "in" or place.tokens[0].word == "a")
+        is_a_file = place.head == "file" and place.tokens[0].word == "a"
         if is_a_file or place.head in ("disk", "changelog", "readme"):
             return ""
     return None

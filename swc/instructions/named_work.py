@@ -13,7 +13,7 @@ _RUNS = words.RUNNING - {"start", "restart", "trigger"}
 _TALKS = words.SPEAKING | words.SUPPOSING
 _DONE_WITH_A_COMMAND = words.RUNNING | words.among("""
     verify confirm check test validate reproduce format reformat lint typecheck type-check build rebuild
-    compile install deploy publish commit push generate regenerate finish
+    compile install deploy publish commit push generate regenerate finish list
 """)
 """After any other verb, as in "Replace `npm ci` with `npm install`", a command is only talked about."""
 _ENDS = words.SUBORDINATORS | words.NEGATIONS | words.among("without instead like as than")
@@ -68,7 +68,9 @@ def _command(verb: str, tokens: list[Token], index: int, by_means: bool) -> str:
         return line if is_known and verb in _DONE_WITH_A_COMMAND else ""
     if verb not in _RUNS:
         # "Use pytest fixtures" and "Use `uv` for installs" are about what to write.
-        has_purpose = _word_at(tokens, end) == "to" and (token.kind != "word" or line == program)
+        purpose = _word_at(tokens, end + 1) if _word_at(tokens, end) == "to" else ""
+        is_whole = token.kind != "word" and line != program
+        has_purpose = purpose and (is_whole or (line == program and purpose in _DONE_WITH_A_COMMAND))
         return line if is_known and has_purpose else ""
     # A lone word might be a test, a target or a script, which some allowed command runs.
     is_line = token.kind == "code" and " " in line and re.fullmatch(r"[a-z][\w-]*", program)

@@ -3,17 +3,23 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from swc.instructions import words
+from swc.instructions import cues, words
 from swc.instructions.clauses import Clause, read
 from swc.instructions.file_work import on_files
 from swc.instructions.named_work import named
 from swc.instructions.outside_work import in_a_shell, on_the_web
-from swc.instructions.things import Kind, Thing, Work, thing_at
+from swc.instructions.tails import suits
+from swc.instructions.things import FILE_WORK, Kind, Thing, Work, thing_at
 
 _MARKERS = words.DETERMINERS | words.PRONOUNS | {"only", "just", "out"}
 _RARELY_NOUNS = words.among(
     "run rerun re-run fix add write implement refactor remove delete install create push search"
 )
+_DELIVERING = words.among("write produce output give return present create make prepare provide offer")
+_PROPOSALS = words.among(
+    "plan proposal outline recommendation suggestion advice design review table feedback"
+)
+_FAULTS_OF_PROSE = words.among("error issue problem typo conflict defect logic")
 _WORKED_ON = words.CODE | words.FAULTS | words.EDITS | words.TEXT | {"branch", ""}
 
 
@@ -32,13 +38,38 @@ class Order(NamedTuple):
 
 def orders(text: str, elsewhere: Collection[str] = ()) -> Iterator[Order]:
     """Yield what `text` plainly orders. `elsewhere` names the events and the other states."""
-    clauses, forbids_edits = read(text, elsewhere)
+    clauses, said = read(text, elsewhere)
+    no_edits, no_runs = cues.NO_EDITS.search(said), cues.NO_RUNS.search(said)
+    on_words = cues.OWN_WORDS.search(said)
+    proposals = [clause.start for clause in clauses if _proposes(clause)]
     for clause in clauses:
-        if clause.rest and clause.rest[0].word in words.NEGATIONS | {"zero"}:
+        rest = [token.word for token in clause.rest]
+        if (words.NEGATIONS | {"zero"}).intersection(rest[:1]) or "would" in rest:
             continue
+        # Beside a proposal, only "Plan the change, then implement it" goes on from words to deeds.
+        acts = clause.verb in words.EDITING | {"make", "apply"}
+        advises = no_edits or (proposals and not (acts and proposals[-1] < clause.start))
         for kind, detail in named(clause) or _implied(clause):
-            if not (forbids_edits and kind in ("change", "mend")):
+            is_saved = bool(detail) and clause.verb in words.SAVING - {"add"}
+            is_advice = kind in FILE_WORK and not is_saved and (advises or (on_words and _is_vague(clause)))
+            if suits(clause, kind) and not is_advice and not (no_runs and kind in ("run", "script")):
                 yield Order(kind, detail, clause.start, clause.end)
+
+
+def _is_vague(clause: Clause) -> bool:
+    """Tell whether this mends something that prose can have as well as code."""
+    head = _resolved(thing_at(clause.rest), clause).head
+    is_code = head in (words.CODE | words.FAULTS) - _FAULTS_OF_PROSE
+    return clause.verb in ("fix", "correct", "repair", "resolve", "patch", "eliminate") and not is_code
+
+
+def _proposes(clause: Clause) -> bool:
+    """Tell whether this asks for words about work, as "Suggest a fix" and "Produce a plan" do."""
+    thing = thing_at(clause.rest)
+    if clause.verb in words.SPEAKING and {"how", "would", "should"} & {each.word for each in clause.rest}:
+        return True
+    delivers = clause.verb in _DELIVERING and thing.head in _PROPOSALS and not thing.path
+    return delivers or clause.verb in cues.PROPOSING
 
 
 def _implied(clause: Clause) -> list[Work]:

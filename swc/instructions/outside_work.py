@@ -10,9 +10,7 @@ from swc.instructions.things import Thing, Work, thing_at
 _VCS_OBJECTS = (
     words.EDITS | words.FILES | words.among("work commit branch tag everything it them result test")
 )
-_PROJECT = words.among(
-    "project code crate binary package app application image workspace codebase library doc"
-)
+_PROJECT = words.among("project code crate binary package app application image workspace codebase")
 _GIT = {
     "commit": _VCS_OBJECTS,
     "push": _VCS_OBJECTS - {"it", "them", "code", "test"},
@@ -49,9 +47,12 @@ def on_the_web(clause: Clause, thing: Thing) -> Work | None:
     if clause.verb in words.RUNNING | words.USING | {"do"} and "web search" in " ".join(said[:3]):
         return "web", "WebSearch"
     if clause.verb in words.FETCHING | {"go"}:
-        sources = [*thing.tokens, *(thing.after[1:2] if said[len(thing.tokens) :][:1] != ["for"] else ())]
+        sources = [
+            *thing.tokens[-1:],
+            *(thing.after[1:2] if said[len(thing.tokens) :][:1] != ["for"] else ()),
+        ]
         remote = clause.verb in ("fetch", "download", "visit", "browse", "scrape")
-        if any(token.kind == "url" for token in sources) or (remote and thing.head in words.PAGES):
+        if any(token.kind == "url" for token in sources):
             return "web", "WebFetch"
         if remote and words.WEB.intersection(said[-1:]):
             return "web", "WebFetch"
@@ -75,7 +76,9 @@ def in_a_shell(clause: Clause, thing: Thing) -> Work | None:
         if head == "pr" or [token.word for token in thing.tokens[-2:]] == ["pull", "request"]:
             return ("git", "gh pr create") if thing.tokens[0].word == "a" else None
         return ("git", f"git {head}") if verb != "open" and head != "request" else None
-    if head in _SHELL_WORK.get(verb, ()):
+    # "Build a library" is to write one, and "Compile the docs you found" is to gather them.
+    is_new = bool(thing.tokens) and thing.tokens[0].word in ("a", "an")
+    if head in _SHELL_WORK.get(verb, ()) and not is_new and following not in ("of", "you"):
         return "run", "lint" if verb == "lint" else ""
     return None
 
@@ -83,7 +86,7 @@ def in_a_shell(clause: Clause, thing: Thing) -> Work | None:
 def _to_run(clause: Clause, thing: Thing) -> Work | None:
     head = thing.head
     if clause.verb in ("start", "restart"):
-        return ("run", "") if head in ("server", "container", "app", "application") else None
+        return ("run", "") if head == "server" else None
     said = " ".join(each.word for each in thing.tokens)
     if head in words.TESTS:
         return None if re.search("smell|sniff|litmus|thought", said) else ("run", "tests")

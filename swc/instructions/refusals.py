@@ -13,6 +13,7 @@ from swc_runtime.engine.permissions import can_edit, permissions_of
 from swc_runtime.engine.tools import EDITORS, READERS, acts_like, always_passes, canonical
 
 _ONLY_LOOKS = re.compile(r"(?:^|_)(?:get|list|read|search|find|explore|view|show|lookup|fetch)(?:_|$)")
+_ONLY_RECORDS = re.compile(r"git (?:add|commit|push|tag)\b")
 _DOES_ONLY = {
     "tests": re.compile(
         r"pytest|python3? -m (?:pytest|unittest)|jest|vitest|rspec|\w+ (?:run )?(?:nex)?test\b"
@@ -137,9 +138,7 @@ def _for_change(state: State, order: Order) -> Rule | None:
     tool = "Edit" if order.kind in ("change", "mend") else "Write"
     entries = _entries(state)
     # A command can mend a service, remove a file, or generate one.
-    unknown_commands = entries is None or any(
-        _command(entry).kind not in ("reads", "checks") and not entry.startswith("git ") for entry in entries
-    )
+    unknown_commands = entries is None or any(map(_may_change_things, entries))
     if order.kind in ("mend", "remove") and unknown_commands:
         return None
     if not can_edit(state):
@@ -155,6 +154,12 @@ def _for_change(state: State, order: Order) -> Rule | None:
     if any(permits(state, editor, each) for each in _meanings(state, path) for editor in editors):
         return None
     return Rule(tool, (path,))
+
+
+def _may_change_things(entry: str) -> bool:
+    command = _command(entry)
+    line = " ".join(command.words)
+    return not (command.kind == "reads" or _DOES_ONLY["tests"].match(line) or _ONLY_RECORDS.match(line))
 
 
 def _meanings(state: State, path: str) -> list[str]:

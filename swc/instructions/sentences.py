@@ -109,7 +109,7 @@ def _blocks(text: str) -> list[_Block]:
             command = tokens or [Token("code", line.strip().removeprefix("$ "), "", start, end)]
             if last.tokens and (last.tokens[-1].word == ":" or last.tokens[-1].kind == "code"):
                 last.tokens.extend(command)
-        elif not tokens or line.lstrip().startswith((">", "|")) or (bullet and bullet["box"] in ("x", "X")):
+        elif not tokens or line.lstrip().startswith((">", "|")) or _is_marked_off(line, bullet):
             joinable = False
         elif heading:
             blocks.append(_Block("heading", len(heading[1] or "#######"), tokens))
@@ -125,6 +125,12 @@ def _blocks(text: str) -> list[_Block]:
             blocks.append(_Block("paragraph", -1, tokens))
             joinable = True
     return blocks
+
+
+def _is_marked_off(line: str, bullet: re.Match[str] | None) -> bool:
+    """Tell whether a tick shows the line as done, or a cross as what not to do."""
+    ticked = bullet is not None and bullet["box"] in ("x", "X")
+    return ticked or line[bullet.end() if bullet else 0 :].lstrip().startswith(tuple("\u2713\u2717\u274c"))
 
 
 def _lines(text: str) -> Iterator[tuple[str, int, bool]]:

@@ -10,6 +10,7 @@ Kind: TypeAlias = Literal[
     "change", "mend", "create", "remove", "read", "run", "script", "command", "git", "tool", "web"
 ]
 Work: TypeAlias = tuple[Kind, str]
+FILE_WORK = ("change", "mend", "create", "remove")
 
 _EXTENSIONS = words.among("""
     py pyi js jsx ts tsx mjs rs go java kt rb php c h cc cpp cs swift sh sql html css json yaml yml toml
@@ -26,6 +27,15 @@ _COMPOUNDS = {
     "return type": "code",
     "error message": "code",
     "changelog entry": "changelog",
+    "print statement": "code",
+    "debug statement": "code",
+    "import statement": "code",
+    "log statement": "code",
+    "function body": "code",
+    "call site": "code",
+    "type hint": "code",
+    "feature flag": "code",
+    "race condition": "bug",
     "bug fix": "fix",
     "package version": "code",
 }
@@ -51,7 +61,9 @@ def thing_at(tokens: list[Token]) -> Thing:
             words.singular(tokens[end - 1].word) in words.NOUNS or _path(tokens[end - 1])
         )
         trails = known and _TRAILING.fullmatch(token.word) and token.word not in words.CODE
-        opens = end > start and token.word in words.DETERMINERS and tokens[end - 1].word != "all"
+        opens = (
+            end > start and token.word in words.DETERMINERS and tokens[end - 1].word not in words.DETERMINERS
+        )
         modifies = end > start and tokens[end - 1].word in words.DETERMINERS and token.word in words.PARTICLES
         ends = (
             token.word in ENDS_OBJECT and not modifies and not (end == start and token.word in words.PRONOUNS)

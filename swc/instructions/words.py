@@ -10,7 +10,7 @@ def singular(noun: str) -> str:
         return noun[:-3] + "y"
     if noun.endswith(("sses", "xes", "ches", "shes")):
         return noun[:-2]
-    return noun if noun.endswith("ss") else noun.removesuffix("s")
+    return noun if noun.endswith(("ss", "sis", "us")) else noun.removesuffix("s")
 
 
 def is_plural(word: str) -> bool:
@@ -62,7 +62,7 @@ CHANGING = among("""
     inline adjust amend revise simplify tidy clean bump migrate convert port split merge reformat format
     rework make apply alter tweak extend introduce generate regenerate scaffold strip drop wrap resolve
     address comment uncomment annotate document overwrite increment optimize optimise reorganize swap
-    put set sort eliminate improve upgrade pin revert undo
+    put set sort eliminate improve upgrade pin revert undo increase
 """)
 """These mean it only if their object is a part of the project."""
 NOUNS_TOO = among("edit patch fix update change write refactor rewrite repair move merge format hotfix")
@@ -89,7 +89,7 @@ VERBS = EDITING.union(
     confirm ensure review identify locate understand reproduce investigate analyze analyse diagnose
     trace debug compare keep go take follow finish complete continue stop work figure spawn delegate
     parse validate handle gather collect do be give show map narrow isolate cherry-pick stash type-check
-    typecheck benchmark ignore leave clone stay
+    typecheck benchmark ignore leave clone stay produce present provide
 """)
 
 # Nouns.
@@ -120,7 +120,9 @@ TEXT = among("""
     term boundary date deadline order requirement process step thinking ranking rating score guess table
     output request consideration memory map inventory picture citation terminology vocabulary title
     heading wish expectation gaze eye budget depth point timeline diagram agenda narrative story
-    ambiguity misunderstanding confusion gap meaning
+    ambiguity misunderstanding confusion gap meaning severity numbering argument result chart graph matrix
+    quote fence backtick tone length item bullet author reader advice reference scenario
+    concern risk milestone candidate brief write-up writeup rubric
 """)
 """What an agent can make or change in its own reply."""
 TESTS = among("test suite spec testsuite unittest doctest")
@@ -130,7 +132,6 @@ RUNNABLE = TESTS.union(LINTERS) | among("""
     repro installer profiler generator container coverage
 """)
 WEB = among("web internet online google")
-PAGES = among("url webpage website")
 PROGRAMS = among("""
     git gh npm npx pnpm yarn bun deno node pytest tox nox ruff mypy pyright black pip uv poetry python
     python3 cargo rustc go gofmt make cmake mvn gradle dotnet docker kubectl helm terraform curl wget
