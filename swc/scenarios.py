@@ -125,7 +125,7 @@ class _Run:
     def _attempt(self, action: Attempt, answered: bool) -> None:
         tool, scopes = action.call
         for call in [Rule(tool, (scope,)) for scope in scopes] or [action.call]:
-            named, effects = f"`{rule_text(call)}`", _effects(call)
+            named, effects = f"`{rule_text(call)}`", _sized(_effects(call), action.lines)
             decision = self._decide(effects)
             if action.accepted and decision.verdict == "deny":
                 raise _Unmet(f"{named} was refused in {self._place()}", decision.reason)
@@ -226,6 +226,13 @@ def _effects(call: Rule) -> Effects:
     from swc_runtime.effects.calls import effects_of
 
     return effects_of(ToolCall("Bash", {"command": call.scopes[0]}, _NOWHERE), _NOWHERE)
+
+
+def _sized(effects: Effects, lines: int | None) -> Effects:
+    if lines is None:
+        return effects
+    parts = (part._replace(lines=lines) if isinstance(part, Change) else part for part in effects.parts)
+    return effects._replace(parts=tuple(parts))
 
 
 def _visit(branch: str | None, workflow: Workflow, state: State) -> tuple[str | None, str, str]:

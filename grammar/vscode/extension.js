@@ -12,11 +12,9 @@ let client;
 let restarting = Promise.resolve();
 
 function activate(context) {
-  const watcher = vscode.workspace.createFileSystemWatcher("**/{*.sw,.swc/config.toml,.swc/workflows/*.json}");
   // One restart at a time, or two servers could be left running.
-  const restart = () => (restarting = restarting.then(stop).then(() => start(watcher)));
+  const restart = () => (restarting = restarting.then(stop).then(start));
   context.subscriptions.push(
-    watcher,
     vscode.commands.registerCommand("swc.restart", restart),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("swc.path") && restart()),
@@ -24,10 +22,11 @@ function activate(context) {
   return restart();
 }
 
-async function start(watcher) {
+async function start() {
   if (!vscode.workspace.isTrusted) return;
   const command = vscode.workspace.getConfiguration("swc").get("path") || "swc";
-  const options = { documentSelector: DOCUMENTS, synchronize: { fileEvents: watcher } };
+  // The server itself asks for the files that it needs watched.
+  const options = { documentSelector: DOCUMENTS };
   client = new LanguageClient("swc", "swc", { command, args: ["lsp"] }, options);
   try {
     await client.start();

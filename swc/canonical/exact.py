@@ -103,7 +103,7 @@ def _action_json(action: Action) -> Object:
     if isinstance(action, Send):
         fields = {"send": action.event, "data": dict(action.data) or None, "refused": action.refused or None}
     elif isinstance(action, Attempt):
-        fields = {"call": rule_json(action.call), "accepted": action.accepted}
+        fields = {"call": rule_json(action.call), "accepted": action.accepted, "lines": action.lines}
     else:
         fields = {"approved": action.approved}
     return present({**fields, "to": action.to})

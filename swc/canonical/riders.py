@@ -92,5 +92,6 @@ def _action(raw: Raw, place: Place) -> tree.Action:
         data = tree.Value(raw["data"], place.at("data").value) if "data" in raw else None
         return tree.Send(nodes.name(raw["send"], place.at("send")), data, to, raw.get("refused", False), span)
     if "call" in raw:
-        return tree.Attempt(raw["accepted"], _tool(raw["call"], place.at("call")), to, span)
+        lines = tree.Value(raw["lines"], place.at("lines").value) if "lines" in raw else None
+        return tree.Attempt(raw["accepted"], _tool(raw["call"], place.at("call")), to, lines, span)
     return tree.Answer(raw["approved"], to, span)

@@ -310,6 +310,7 @@ class Given(Closed):
 class Attempt(Closed):
     call: Rule
     accepted: bool
+    lines: Count | None = None
     to: str | None = None
 
 

@@ -45,7 +45,7 @@ def check(program: Program) -> Iterator[Diagnostic]:
     for name, spans in program.spans.states.items():
         for verb, written in spans.rules.items():
             for rule, span in written:
-                meant = _meant(rule.tool)
+                meant = meant_tool(rule.tool)
                 if "(" in rule.tool and verb != "allow":
                     continue  # That is an `ignored-restriction`.
                 if meant is None or (rule.tool, span.file, span.line) in seen:
@@ -65,7 +65,8 @@ def check(program: Program) -> Iterator[Diagnostic]:
 
 
 @cache
-def _meant(tool: str) -> str | None:
+def meant_tool(tool: str) -> str | None:
+    """Return the known tool that `tool` is a slip for, if it is one."""
     if ("*" in tool and "(" not in tool) or acts_like(tool) or always_passes(tool):
         return None
     if "(" in tool:

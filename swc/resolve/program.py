@@ -56,6 +56,7 @@ class Attempt(NamedTuple):
     accepted: bool
     call: Rule
     to: str | None = None
+    lines: int | None = None
 
 
 class Answer(NamedTuple):

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from swc.checks.duplicate_name import duplicate
 from swc.checks.type_mismatch import wrong_value
+from swc.checks.unknown_tool import meant_tool
 from swc.resolve.data import KINDS
 from swc.resolve.program import Action, Answer, Attempt, Given, Scenario, Send, with_callees
 from swc.resolve.rules import Rules
 from swc.resolve.scope import Scope
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Datum, Rule
+from swc_runtime.engine.tools import EDITORS, acts_like
 
 
 class Scenarios:
@@ -51,7 +53,24 @@ class Scenarios:
             calls = [Rule(node.call.name.text, tuple(each.text for each in node.call.scopes))]
             if self._tools.set_named(node.call.name):
                 calls = [each.rule for member in self._tools.expand(node.call) for each in member.written()]
-            yield from (Attempt(node.span, node.accepted, call, to) for call in calls)
+            else:
+                self._check_tool(node.call.name)
+            lines = node.lines and self._size(node.lines, calls)
+            yield from (Attempt(node.span, node.accepted, call, to, lines) for call in calls)
+
+    def _check_tool(self, name: tree.Name) -> None:
+        """Every state refuses a misspelt tool, so a test of one would always pass."""
+        if name.text not in self._tools.named and (meant := meant_tool(name.text)):
+            self._scope.problems.undefined("tool", name, [meant])
+
+    def _size(self, lines: tree.Value, calls: list[Rule]) -> int:
+        if not all(call.scopes and acts_like(call.tool) in EDITORS for call in calls):
+            advice = 'name the file, as in `Edit("a.py") with 30 lines`'
+            self._scope.problems.report(
+                "type-mismatch", lines.span, "only an edit of a file has lines", advice
+            )
+        assert isinstance(lines.value, int)
+        return lines.value
 
     def _check_given(self, node: tree.Given) -> None:
         name, value, problems = node.name.text, node.value.value, self._scope.problems

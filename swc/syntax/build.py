@@ -258,7 +258,7 @@ def given(span: Span, parts: Parts) -> tree.Given:
 
 
 def attempt(span: Span, parts: Parts) -> tree.Attempt:
-    return tree.Attempt(parts[0].text == "accept", parts[1], _optional_name(parts[3]), span)
+    return tree.Attempt(parts[0].text == "accept", parts[1], _optional_name(parts[4]), parts[2], span)
 
 
 def answer(span: Span, parts: Parts) -> tree.Answer:

@@ -320,11 +320,12 @@ class Given(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """`accept TOOL [-> STATE]` or `refuse TOOL [-> STATE]`."""
+    """`accept` or `refuse`, then `TOOL [with N lines] [-> STATE]`."""
 
     accepted: bool
     call: Tool
     to: Name | None = None
+    lines: Value | None = None
     span: Span = NOWHERE
 
 

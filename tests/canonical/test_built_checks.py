@@ -109,3 +109,9 @@ def test_built_json_holds_nothing_that_a_terminal_acts_on():
 def test_json_past_a_limit_is_not_read_to_its_end():
     assert codes("[" + "1," * 2_000_001 + "1]") == ["too-large"]
     assert codes("{" + '"a":1,' * 1000 + '"a":1}') == ["duplicate-name"] * 50
+
+
+def test_the_size_of_an_edit_in_a_test_is_built_and_imported():
+    text = source("allow Edit") + 'test "t" { accept Edit("a") with 1 line -> a }'
+
+    assert 'accept Edit("a") with 1 line -> a' in imported(built(text))

@@ -46,3 +46,16 @@ def test_a_rule_that_no_call_matches_is_reported(rule, expected):
 @pytest.mark.parametrize(("entry", "expected"), [("git checkout", ["property-violated"]), ("git add", [])])
 def test_checking_out_a_branch_changes_files(entry, expected):
     assert codes(f'allow Bash("{entry}")', "prove never Edit") == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ('refuse Raed("a.py")', ["undefined-name"]),
+        ("refuse deploy", []),
+        ('refuse Read("a.py") with 3 lines', ["type-mismatch"]),
+        ("refuse Edit with 3 lines", ["type-mismatch"]),
+    ],
+)
+def test_a_step_that_would_test_nothing_is_a_mistake(step, expected):
+    assert codes("", f'test "t" {{ {step} }}') == expected

@@ -2,6 +2,7 @@
 
 import pytest
 
+from swc.compiler import compile_text
 from swc.scenarios import play
 from swc.sources import compile_file
 
@@ -128,3 +129,13 @@ def test_the_command_tells_bad_input_from_a_failing_test(swc, written, tmp_path)
     assert swc("test", "flow.sw", "-k", "other").returncode == 2
     assert swc("test", "absent.sw").returncode == 2
     assert swc("test", "bad.sw").returncode == 1
+
+
+@pytest.mark.parametrize(("lines", "passes"), [(20, True), (21, False)])
+def test_an_edit_with_a_size_is_held_to_the_limit_on_lines(lines, passes):
+    program = compile_text(
+        "workflow w\nallow Edit\nlimit 20 lines\nstate a { on GO -> done }\nfinal done\n"
+        f'test "t" {{ accept Edit("a.py") with {lines} lines }}'
+    ).program
+
+    assert (play(program.workflow, program.scenarios[0]) is None) == passes

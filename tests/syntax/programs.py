@@ -88,7 +88,7 @@ actions = st.one_of(
     node(tree.Send, names, maybe(objects), maybe(names)),
     node(tree.Send, names, maybe(objects), st.none(), one(True)),
     node(tree.Given, names, values),
-    node(tree.Attempt, st.booleans(), tools, maybe(names)),
+    node(tree.Attempt, st.booleans(), tools, maybe(names), maybe(node(tree.Value, st.integers(0, 2)))),
     node(tree.Answer, st.booleans(), maybe(names)),
 )
 _subjects = tools | node(tree.Builtin, one("success", "approval"))
