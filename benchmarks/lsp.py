@@ -108,7 +108,7 @@ def main() -> None:
             row(f"diagnostics, {states:,} states, over an analysis under way", times, goal)
             session.close()
 
-        session, sizes = Session(Path(scratch), 10), []
+        session, sizes = Session(Path(scratch), 6), []
         for _ in range(5):
             session.keystrokes(EDITS // 5, session.diagnostics)
             session.completions()
@@ -117,6 +117,6 @@ def main() -> None:
 
     table(["From a keystroke to", "Median ms", "p95 ms", "Goal, at most"], rows)
     table(
-        ["Edits of 10 states", *(f"{EDITS // 5 * n:,}" for n in range(1, 6))],
+        ["Edits of 6 states", *(f"{EDITS // 5 * n:,}" for n in range(1, 6))],
         [["MB, both processes", *sizes]],
     )

@@ -51,7 +51,9 @@ def _editor_fixes(files: Snapshot, document: Document, diagnostic: Diagnostic, i
 
 def _tests(files: Snapshot, document: Document, diagnostic: Diagnostic) -> Iterator[Fix]:
     scope = files.root(document).scope
-    proof = next((each for each in scope.proofs if each.span == diagnostic.span), None)
+    # The first label of a diagnostic from another file is its place there.
+    places = (diagnostic.span, diagnostic.labels[0].span)
+    proof = next((each for each in scope.proofs if each.span in places), None)
     claim = f"`{proof_text(proof)}`" if proof else diagnostic.code
     taken = {each.title.text for each in scope.scenarios}
 

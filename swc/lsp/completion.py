@@ -14,7 +14,7 @@ from swc.syntax import tree
 from swc.syntax.literals import quote
 
 TRIGGERS = ['"', ">", ".", "(", ":", " "]
-_MOST = 200
+_MOST = 100
 """A longer list is cut, and marked so that the editor asks again as more is typed."""
 
 
@@ -68,6 +68,6 @@ def _item(
         label=label,
         kind=offer.kind,
         detail=offer.detail or None,
-        sort_text=f"{rank:03}",
+        sort_text=f"{rank:02}",
         text_edit=types.TextEdit(replaced, inserted),
     )

@@ -1,6 +1,7 @@
 """The protocol. Proofs run in a worker process and requests in threads, so nothing holds up typing."""
 
 import asyncio
+import gc
 import logging
 import sys
 from collections.abc import Callable
@@ -102,6 +103,8 @@ def serve() -> None:
     )
     # A keystroke changes threads several times, and each change waits this long while a request is at work.
     sys.setswitchinterval(0.0005)
+    # Trees are large and have no cycles, so looking for some every few hundred objects is all pause.
+    gc.set_threshold(50_000)
     server.start_io()
 
 

@@ -12,6 +12,7 @@ import signal
 import sys
 import threading
 import traceback
+from importlib import import_module
 from queue import SimpleQueue
 from types import FrameType
 from typing import BinaryIO
@@ -98,6 +99,8 @@ if __name__ == "__main__":
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     # The verifier is loaded while the editor is still starting.
-    __import__("swc.verify.verifier")
+    import_module("swc.verify.verifier")
     gc.freeze()
+    # The listener waits this long for its turn, several times over, before a job is abandoned.
+    sys.setswitchinterval(0.0005)
     _Worker(sys.stdin.buffer, answers).run()

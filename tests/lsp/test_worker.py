@@ -13,11 +13,12 @@ from swc.lsp.text import Text
 from tests.lsp.editor import LAPSING
 
 STUCK = """
-import sys, time
+import signal, sys, time
 from swc.lsp import worker
 def deaf(job):
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # A call into the solver runs no handler either.
     print(flush=True)
-    time.sleep(600)  # Like the solver, this runs no signal handler until it returns.
+    time.sleep(600)
 worker.analyse = deaf
 worker._Worker(sys.stdin.buffer, sys.stdout.buffer).run()
 """
