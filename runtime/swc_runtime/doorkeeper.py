@@ -5,6 +5,7 @@ There is no cookie, because a browser sends cookies to every port of a host, an 
 
 import hmac
 import re
+import sys
 from collections.abc import Callable, Collection
 from typing import TypeAlias
 
@@ -13,10 +14,13 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from swc_runtime.runs.types import StoreError
+from swc_runtime.terminal import printable
+
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 Identify: TypeAlias = Callable[[str], str | None]
-"""Says whose token this is, or None for nobody's. It may block."""
+"""Says whose token this is, or None for nobody's. It may block, and raise `StoreError`."""
 
 
 def sole_holder(token: str, name: str) -> Identify:
@@ -52,7 +56,13 @@ class Doorkeeper:
         if any(origin.lower() not in own for origin in request.headers.getlist("origin")):
             return PlainTextResponse("Requests from another Origin are refused.\n", 403)
         token = self._token(request)
-        holder = await run_in_threadpool(self._identify, token) if token else None
+        try:
+            holder = await run_in_threadpool(self._identify, token) if token else None
+        except StoreError as error:
+            # Nobody is known yet, so where the store is stays in the server's own output.
+            print(f"error: {printable(str(error))}", file=sys.stderr, flush=True)
+            message = "The run store cannot be reached, so no token can be checked. Try again later.\n"
+            return PlainTextResponse(message, 503)
         if holder is None:
             message = "This needs a valid token. The server printed its address and token when it started.\n"
             return PlainTextResponse(message, 401, {"WWW-Authenticate": "Bearer"})

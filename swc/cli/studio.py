@@ -12,8 +12,7 @@ import typer
 import uvicorn
 
 from swc.cli.compiling import fail, files_or_exit, read_or_exit
-from swc.cli.running import person, say
-from swc.running import open_runs
+from swc.cli.running import person, say, service
 from swc.studio.access import Access
 from swc.studio.app import application
 from swc.studio.files import Files
@@ -30,6 +29,9 @@ def studio(
         typer.Option(min=0, max=65535, metavar="N", show_default=False, help="The default is a free one."),
     ] = 0,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="The name of a proxy that a team reaches it by.")
+    ] = None,
 ) -> None:
     """Serve the visual editor, run history and approvals to this machine's browser."""
     named = files_or_exit(paths) if paths else []
@@ -45,8 +47,9 @@ def studio(
     # The verifier's process is started with `python -m`, which would otherwise import the project's files.
     os.environ["PYTHONSAFEPATH"] = "1"
 
-    runs, access = open_runs(), Access(person())
-    app = application(runs, Files(runs.project, tuple(map(os.path.realpath, named))), access)
+    with service() as runs:
+        access, files = Access(person()), Files(runs.project, tuple(map(os.path.realpath, named)))
+        app = application(runs, files, access, allow_host or ())
     address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
     say(address + access.token)
     say("Whoever has this address can edit workflows and approve. Press Ctrl+C to stop.", error=True)

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from anyio import BrokenWorkerProcess
@@ -23,9 +23,10 @@ from swc.studio.files import Conflict, Files, OutOfBounds
 from swc.studio.history import History
 from swc.studio.page import HEADERS, asset, page
 from swc.syntax.limits import MAX_CHARACTERS
-from swc_runtime.doorkeeper import Doorkeeper
+from swc_runtime.doorkeeper import LOOPBACK, Doorkeeper
 from swc_runtime.project import ProjectError
 from swc_runtime.runs.service import Runs
+from swc_runtime.runs.tokens import holder_of
 from swc_runtime.runs.types import RunError, StoreError, UnclearRequest
 
 _LARGEST_REQUEST = 2 * MAX_CHARACTERS
@@ -46,12 +47,17 @@ _STATUSES: dict[type[Exception], int] = {
 }
 
 
-def application(runs: Runs, files: Files, access: Access) -> ASGIApp:
+def application(runs: Runs, files: Files, access: Access, hosts: Iterable[str] = ()) -> ASGIApp:
     editor, history = Editor(files), History(runs)
     reads: list[Callable[..., Any]] = [editor.listing, editor.open]
     reads += [history.runs, history.run, history.graph, history.refusals, history.waiting, history.work_tree]
     posts: list[Callable[..., Any]] = [editor.new, editor.import_, editor.outline, editor.edit, editor.check]
     posts += [editor.changes, editor.verdict, editor.save, history.answer]
+
+    def person(token: str) -> str | None:
+        """Let in a team's people too, but never its agents."""
+        holder = holder_of(runs.store, token)
+        return holder.name if holder and holder.is_person else access.person(token)
 
     def entrance(request: Request) -> Response:
         if request.state.token == access.ticket:
@@ -60,7 +66,7 @@ def application(runs: Runs, files: Files, access: Access) -> ASGIApp:
 
     routes = [Route("/", entrance), Route("/assets/{name}", asset)]
     routes += [*(_route("GET", each) for each in reads), *(_route("POST", each) for each in posts)]
-    return Doorkeeper(Starlette(routes=routes), access.person, in_query=True)
+    return Doorkeeper(Starlette(routes=routes), person, {*LOOPBACK, *hosts}, in_query=True)
 
 
 def _route(verb: str, method: Callable[..., Any]) -> Route:

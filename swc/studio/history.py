@@ -78,6 +78,11 @@ class History:
         """Give the uncommitted changes that an answer would let stand."""
         asked = self._runs.question(Caller(), approval)
         run = asked["run_id"] and self._own(asked["run_id"])
+        if run and not run.has_work_tree():
+            return {
+                "note": "The work tree is on another machine, so its changes cannot be shown here.",
+                "rows": [],
+            }
         secrets = Secrets(run.hidden if run else ())
         found = uncommitted(run.workdir if run else self._root, asked.get("files"))
         return {

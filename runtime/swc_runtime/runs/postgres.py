@@ -1,4 +1,4 @@
-"""The PostgreSQL database behind a team's store: its connections, its locks, and what to say when it fails."""
+"""The PostgreSQL behind a team's store: its connections, its locks, and what to say when it fails."""
 
 import itertools
 import re

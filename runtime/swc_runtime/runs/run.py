@@ -41,7 +41,7 @@ class Run:
         self.project: str = stored["project"]
         self.workdir: str = stored["workdir"]
         self.marker: list[str] | None = stored.get("marker")
-        """What tells `workdir` from another machine's folder of that path, once other machines see the run."""
+        """What tells `workdir` from another machine's folder of that path, once the run is shared."""
         self.definition: str = stored["definition"]
         self.session: str | None = stored["session"]
         self.started: float = stored["started"]

@@ -33,7 +33,7 @@ _LIVE: Mapping[_Which, str] = {
 
 
 def open_store() -> "Store":
-    """Return the store that `SWC_STORE` names, or else the user's own. Neither is touched until it is used."""
+    """Return the store that `SWC_STORE` names, or else the user's own. Neither is touched until used."""
     url = os.environ.get("SWC_STORE", "").strip()
     if not url:
         return Store(Sqlite(os.path.join(state_folder(), "runs.db"), SCHEMA, VERSION))
@@ -101,7 +101,8 @@ class Store:
         self.insert_all("log", [(run.id, *each[:3], _json(each.fields), each.output) for each in run.unsaved])
         for _, _, event, fields, _ in run.unsaved:
             if event == "guard_blocked":
-                key = (run.project, run.flow.name, fields["state"], fields["rule"])
+                rule = fields["rule"] or f"no rule allows {fields['tool']}"
+                key = (run.project, run.flow.name, fields["state"], rule)
                 self.insert(
                     "refusals", (*key, 1), "project, workflow, state, rule", "total = refusals.total + 1"
                 )

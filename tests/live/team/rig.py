@@ -39,7 +39,8 @@ class Server:
             settings.write(
                 f"port = {self.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n"
                 # Neither this nor the Danish order of letters above may make any difference to swc.
-                "default_transaction_isolation = 'repeatable read'\ntimezone = 'GMT0'\nlog_timezone = 'GMT0'\n"
+                "default_transaction_isolation = 'repeatable read'\n"
+                "timezone = 'GMT0'\nlog_timezone = 'GMT0'\n"
             )
 
     def start(self):

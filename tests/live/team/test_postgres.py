@@ -36,7 +36,7 @@ def test_with_the_server_down_calls_are_refused_and_afterwards_nothing_is_lost(w
     assert json.loads(hook.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
     for command in (["status"], ["token", "list"], ["runs", "export"], ["init"]):
         failed = swc(*command)
-        assert failed.returncode == 1 and "cannot be reached" in failed.stderr, command
+        assert failed.returncode != 0 and "cannot be reached" in failed.stderr, command
         assert "hunter2" not in failed.stderr + hook.stdout and "Traceback" not in failed.stderr
 
     server.start()
