@@ -72,8 +72,8 @@ def url(tmp_path_factory):
             # With a thread for each core, one busy core stalls them all.
             plain = f"FROM {LIVE / 'weights'}\nPARAMETER num_thread 1\nPARAMETER stop <|im_end|>\n"
             for name, text, options in (("plain", plain, ["-q", "q8_0"]), ("tooled", WITH_TOOLS, [])):
-                (home / name).write_text(text)
-                create = [*program, "create", name, "-f", home / name, *options]
+                (home / "Modelfile").write_text(text)
+                create = [*program, "create", name, "-f", home / "Modelfile", *options]
                 subprocess.run(create, env=env, check=True, capture_output=True)
             yield address
         finally:
@@ -92,7 +92,7 @@ def run(swc, tmp_path, url):
             "[agent]\n" + "".join(f"{k} = {v}\n" for k, v in settings.items())
         )
         done = swc("run", "endless.sw", "--task", task, "--ollama-url", url, "--json", *options)
-        assert done.returncode == 1, done.stderr
+        assert done.returncode == 1 and "The run is kept" in done.stderr, done.stderr
         return [json.loads(line) for line in done.stdout.splitlines()], done.stderr
 
     return work

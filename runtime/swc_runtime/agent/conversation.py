@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from swc_runtime.agent.menu import SYSTEM_PROMPTS
@@ -56,9 +57,10 @@ class Conversation:
         return Conversation(self._task, (each.exchange for each in self._kept))
 
     def repeats(self, exchange: Exchange) -> bool:
-        """Tell whether the model can still see this very call, with this very result."""
+        """Tell whether the model can still see this very call and result, from since its last briefing."""
+        recent = takewhile(lambda each: each is not self._briefing, reversed(self._kept))
         wanted = (exchange.told, exchange.tool, exchange.arguments)
-        return any((told, tool, arguments) == wanted for (told, _, tool, arguments), _, _ in self._kept)
+        return any((told, tool, arguments) == wanted for (told, _, tool, arguments), _, _ in recent)
 
     def messages(self, mode: str) -> list[Record]:
         opening = [{"role": "system", "content": SYSTEM_PROMPTS[mode]}, _user(f"Your task:\n{self._task}")]

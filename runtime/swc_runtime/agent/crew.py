@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal, NamedTuple, TypeAlias
 
 from swc_runtime.agent.client import Server
@@ -10,7 +11,7 @@ from swc_runtime.agent.models import Models, ToolMode
 from swc_runtime.agent.servers import Servers
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.types import Caller
+from swc_runtime.runs.types import Caller, RunError
 
 USUAL_STEPS = 50
 POLL_SECONDS = 0.1
@@ -88,7 +89,8 @@ class Crew:
         """Wait until `is_over`, for an answer to the question `approval`, or with None, for `swc resume`."""
         policy, caller = self.settings.on_question, Caller(run=self.run_id)
         if approval and policy == "reject":
-            self.runs.reject(caller, by="swc", reason="nobody is there to answer", approval=approval)
+            with suppress(RunError):  # Another branch may have answered first.
+                self.runs.reject(caller, by="swc", reason="nobody is there to answer", approval=approval)
         while not is_over() and not self.is_halted():
             if policy != "wait":
                 what = f"`swc approve {approval}` or `swc reject`" if approval else "`swc resume`"

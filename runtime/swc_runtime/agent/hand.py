@@ -20,9 +20,7 @@ from swc_runtime.runs.briefing import briefing_text
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Caller, Record, UnclearRequest
 
-MOST_MISSES = 3
-"""How many replies in a row may hold no call."""
-
+_MOST_MISSES = 3
 _MOST_CALLS = 16
 _MOST_REPEATS = 2
 _AGAIN = "You have already made this call, and its result has not changed. Do something else."
@@ -39,7 +37,7 @@ class Hand:
     def __init__(
         self, crew: Crew, conversation: Conversation, branch: str | None, one_state: bool = False
     ) -> None:
-        self.conversation = conversation
+        self._conversation = conversation
         self.report = ""
         """The latest event that moved the run, with its data."""
         self._crew, self._runs, self._one_state = crew, crew.runs, one_state
@@ -49,6 +47,7 @@ class Hand:
         self._others: list[Tool] = []
         self._briefed: tuple[int, str] | None = None
         self._repeats = Counter[str]()
+        self._heard: Record | None = None
         self._misses = 0
         self._looked = 0.0
 
@@ -58,9 +57,15 @@ class Hand:
             if run.status == "paused":
                 self._crew.await_person(None, lambda: self._crew.run().status != "paused")
             elif run.pending:
-                self._await_answer(run.pending["id"])
+                self._await_answer(run.pending)
+            elif run.answer and run.answer != self._heard:
+                self._heard = run.answer
+                self._conversation.add(Exchange(run.answer["message"]))
             else:
                 self._turn(run, worker)
+
+    def _await_answer(self, pending: Record) -> None:
+        self._crew.await_person(pending["id"], lambda: self._crew.run().pending != pending)
 
     def _place(self, run: Run) -> Worker | None:
         if run.status not in ("active", "paused"):
@@ -91,7 +96,7 @@ class Hand:
         asked = {"model": speaker.choice.model, "mode": speaker.mode, "tools": [tool.name for tool in tools]}
         self._crew.note(run, "step_started", **where, **asked)
         self._looked = time.monotonic()
-        reply = speaker.ask(self.conversation, tools, self._is_called_off_by_now)
+        reply = speaker.ask(self._conversation, tools, self._is_called_off_by_now)
         if reply is None:
             return
         self._crew.count(reply.prompt_tokens + reply.reply_tokens)
@@ -125,44 +130,48 @@ class Hand:
         tools = offered(worker, visit.usage, self._others)
         if self._briefed != (now := (visit.number, self._speaker.mode)):
             self._briefed = now
-            self.conversation.brief(briefing_text(run, worker) + menu_text(worker, tools, self._speaker.mode))
-        # A tool that the model is stuck on is kept from it until it does something new.
-        return [tool for tool in tools if tool.name == TRANSITION or self._repeats[tool.name] < _MOST_REPEATS]
+            self._conversation.brief(
+                briefing_text(run, worker) + menu_text(worker, tools, self._speaker.mode)
+            )
+        # A tool that the model is stuck on is kept from it for a turn.
+        stuck = {name for name, count in self._repeats.items() if count >= _MOST_REPEATS} - {TRANSITION}
+        self._repeats.subtract(stuck)
+        return [tool for tool in tools if tool.name not in stuck]
 
     def _miss(self, run: Run, reply: Reply, tools: list[Tool], where: Record) -> None:
         why = "cut off" if reply.cut_off else "without a tool call" if reply.text.strip() else "empty"
         self._crew.note(run, "parse_fail", **where, reason=why)
-        if self._misses >= MOST_MISSES:
+        if self._misses >= _MOST_MISSES:
             if not self._speaker.fall_back():
                 advice = "Try --tool-mode schema." if self._speaker.mode == "native" else "Try another model."
                 advice = "Raise `num_predict`." if reply.cut_off else advice
                 model = self._speaker.choice.model
                 raise Halt(
-                    "stuck", f"`{model}` made no call in {MOST_MISSES} replies; the last was {why}. {advice}"
+                    "stuck", f"`{model}` made no call in {_MOST_MISSES} replies; the last was {why}. {advice}"
                 )
             self._misses = 0
         nudge = f"{_NUDGES[why]} Call one of {', '.join(tool.name for tool in tools)}."
-        self.conversation.add(Exchange(nudge, "" if reply.cut_off else reply.text.strip()))
+        self._conversation.add(Exchange(nudge, "" if reply.cut_off else reply.text.strip()))
 
     def _call(self, run: Run, call: Exchange) -> None:
         arguments = call.arguments or {}
         result = self._send(arguments) if call.tool == TRANSITION else self._use(run, call.tool, arguments)
         after, told = self._crew.run(), result.text
-        if call.tool != TRANSITION and not result.refused:
+        if has_run := call.tool != TRANSITION and not result.refused:
             facts = {"tool": call.tool, "branch": self._caller.branch, "bytes": len(told.encode())}
             self._crew.note(after, "tool_result", **facts, failed=result.failed or None)
         worker = after.place(self._caller.branch)
         if after.transitions != run.transitions:
             # The next turn begins with the briefing.
             told = told.replace(briefing_text(after, worker), "").strip()
-        elif self.conversation.repeats(call._replace(told=told)):
+        elif self._conversation.repeats(call._replace(told=told)):
             self._repeats[call.tool] += 1
             told = _AGAIN if call.tool in READERS and not result.failed else f"{told}\n{_AGAIN}"
         elif not result.failed:
             self._repeats.clear()
-        if not result.refused and len(offered(worker, after.visit(worker).usage, self._others)) == 1:
-            told += "" if call.tool == TRANSITION else f"\nOnly {TRANSITION} is left in this state."
-        self.conversation.add(call._replace(told=told))
+        if has_run and len(offered(worker, after.visit(worker).usage, self._others)) == 1:
+            told += f"\nOnly {TRANSITION} is left in this state."
+        self._conversation.add(call._replace(told=told))
 
     def _use(self, run: Run, name: str, arguments: Record) -> Result:
         result = self._try(run, name, arguments)
@@ -214,8 +223,3 @@ class Hand:
         is_waiting = sent["status"] == "pending_approval"
         text = f"{event} is waiting for a person's approval." if is_waiting else sent["message"]
         return Result(text, failed=sent["status"] == "refused")
-
-    def _await_answer(self, approval: str) -> None:
-        self._crew.await_person(approval, lambda: (self._crew.run().pending or {}).get("id") != approval)
-        if (answer := self._crew.run().answer) and answer["approval_id"] == approval:
-            self.conversation.add(Exchange(answer["message"]))

@@ -40,7 +40,7 @@ class Choice(NamedTuple):
 
 
 class Models(NamedTuple):
-    """`routing` holds settings by state. With `pinned`, the workflow's own `model` lines are passed over."""
+    """`routing` holds settings by state. With `pinned`, the workflow's `model` and `thinking` are ignored."""
 
     usual: Choice
     routing: Mapping[str, Record] = EMPTY
@@ -51,7 +51,7 @@ class Models(NamedTuple):
         state = worker.state
         routed = self.routing.get(state.name, {})
         is_particular = bool(state.model or state.extra.get("model_ladder"))
-        choice = self.usual._replace(thinking=state.thinking)
+        choice = self.usual._replace(thinking=None if self.pinned else state.thinking)
         # A model that names a hosted provider is meant for another host.
         local = [each for each in routes(worker) if each.model and bare_model(each.model) == each.model]
         if local and "model" not in routed and not self.pinned and (is_particular or not choice.model):

@@ -1,7 +1,7 @@
 """A run on the terminal: its graph, its log as it grows, the limits left, and what waits for a person."""
 
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from typing import ClassVar
 
@@ -9,6 +9,8 @@ from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
+from textual.events import Resize
+from textual.geometry import Size
 from textual.widgets import Footer, Input, RichLog, Static
 
 from swc_runtime.agent.diagram import Diagram
@@ -31,6 +33,32 @@ _STYLES = {
     **dict.fromkeys(("transition", "completed", "started"), "bold cyan"),
     **dict.fromkeys(("evidence", "approved"), "green"),
 }
+
+
+class _Log(RichLog):
+    """Wraps its lines anew when its width changes."""
+
+    def __init__(self) -> None:
+        super().__init__(id="log", wrap=True, min_width=10, max_lines=_LINES_KEPT)
+        self._entries = deque[Text](maxlen=_LINES_KEPT)
+        self._wrapped_for = Size()
+
+    def add(self, entries: list[Text]) -> None:
+        follows = self.is_vertical_scroll_end
+        self._entries += entries
+        for entry in entries[-_LINES_KEPT:]:
+            self.write(entry, scroll_end=follows)
+
+    def on_resize(self, event: Resize) -> None:
+        # A change in the height of the contents comes as a resize too.
+        if event.size != self._wrapped_for:
+            self._wrapped_for = event.size
+            self.call_after_refresh(self._rewrap)
+
+    def _rewrap(self) -> None:
+        self.clear()
+        for entry in self._entries:
+            self.write(entry, scroll_end=True)
 
 
 class RunView(App[None]):
@@ -69,7 +97,6 @@ class RunView(App[None]):
         self._runs, self._caller, self._person = runs, Caller(run=run_id), person
         self._is_over = is_over
         self._diagrams: dict[str, Diagram] = {}
-        self._entries: list[Text] = []
         self._counts, self._visited = Counter[str](), set[str]()
         self._seq, self._activity = 0, ""
         self._asked: Record | None = None
@@ -79,7 +106,7 @@ class RunView(App[None]):
         yield Static(id="title")
         with Horizontal():
             yield VerticalScroll(Static(id="states"), id="graph")
-            yield RichLog(id="log", wrap=True, min_width=10, max_lines=_LINES_KEPT)
+            yield _Log()
         yield VerticalScroll(Static(id="question"), id="asking")
         yield Input(placeholder="Why? Enter rejects, Esc goes back.", id="reason")
         yield Static(id="status")
@@ -89,9 +116,6 @@ class RunView(App[None]):
         self.query_one("#asking").border_title = "Waiting for you"
         self._poll()
         self.set_interval(_POLL_SECONDS, self._poll)
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._rewrap)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._asked is not None or action not in ("approve", "reject")
@@ -107,7 +131,7 @@ class RunView(App[None]):
 
     def action_put_off(self) -> None:
         self.query_one(Input).display = False
-        self.query_one(RichLog).focus()
+        self.query_one(_Log).focus()
 
     def on_input_submitted(self, submitted: Input.Submitted) -> None:
         by, reason = self._person, submitted.value.strip() or None
@@ -148,18 +172,7 @@ class RunView(App[None]):
                 self._activity = entry_text(record) if entry.event == "step_started" else ""
                 if entry.event not in ROUTINE:
                     fresh.append(Text(one_line(entry_text(record)), _STYLES.get(entry.event, "")))
-        self._entries = [*self._entries, *fresh][-_LINES_KEPT:]
-        self._write(fresh[-_LINES_KEPT:])
-
-    def _rewrap(self) -> None:
-        self.query_one(RichLog).clear()
-        self._write(self._entries)
-
-    def _write(self, lines: list[Text]) -> None:
-        log = self.query_one(RichLog)
-        follows = log.is_vertical_scroll_end
-        for line in lines:
-            log.write(line, scroll_end=follows)
+        self.query_one(_Log).add(fresh)
 
     def _show(self, run: Run) -> None:
         places = workers(run.flow, run.situation) or [run.place()]
@@ -196,5 +209,4 @@ class RunView(App[None]):
             self.query_one("#question", Static).update(Text(printable(question_text(asked))))
             box.focus()
             self.bell()
-        self.call_after_refresh(self.query_one(RichLog).scroll_end, animate=False)
         self.refresh_bindings()
