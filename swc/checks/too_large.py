@@ -1,8 +1,9 @@
 """A file is past a limit of size or nesting.
 
 A file may have 20,000,000 characters. In `.sw` it may have 2,000,000 words, signs and line breaks, which is
-room for about 50,000 states. Brackets and `not` nest 64 deep, and a number has at most 400 digits. Past a
-limit the file is refused at once, so that a wrong file cannot use up the machine's memory.
+room for about 50,000 states. Brackets and `not` nest 64 deep, and a number has at most 400 digits. A
+state's instructions may have 200,000 characters. Past a limit the file is refused at once, so that a wrong
+file cannot use up the machine's memory.
 
 ```sw error
 workflow deep

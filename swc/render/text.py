@@ -1,10 +1,10 @@
 """Diagnostics for a person: the source line, the span, the cause and a way to mend it."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 
 from swc.diagnostics import Diagnostic, Span
+from swc.syntax.lexer import plain
 from swc_runtime.terminal import one_line
 
 WIDTH = 110
@@ -62,7 +62,7 @@ class _Page:
 
     def _excerpt(self, file: str, marks: list[tuple[Span, str, str, str]], digits: int) -> list[str]:
         if file not in self._lines:
-            self._lines[file] = re.split(r"\r\n?|\n", self._texts[file]) if file in self._texts else []
+            self._lines[file] = plain(self._texts[file]).split("\n") if file in self._texts else []
         source = self._lines[file]
         bar = self._paint(f"{'':{digits}} |", "frame")
         lines, shown = [], (0, "")

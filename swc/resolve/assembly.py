@@ -12,6 +12,7 @@ from swc.resolve.rules import FindCallee, Rules
 from swc.resolve.scenarios import Scenarios
 from swc.resolve.scope import Restatable, Scope
 from swc.syntax import tree
+from swc.syntax.limits import MAX_INSTRUCTIONS
 from swc_runtime.engine.automaton import Interrupt, State, Workflow
 from swc_runtime.engine.conditions import comparisons
 
@@ -125,6 +126,10 @@ class Assembly:
             block = self._rules.block(node.rules, name).over(self._shared)
             block.cap(self._policy)
             state, spans = block.state(node, self._inherited)
+            if len(state.instructions) > MAX_INSTRUCTIONS:
+                message = f"these instructions have more than {MAX_INSTRUCTIONS:,} characters"
+                advice = "put the detail in a file for the agent to read"
+                self._problems.report("too-large", spans.instructions[-1][1], message, advice)
             return without_idle_limits(without_idle_grants(state), spans), spans
         if misplaced := next((rule for rule in node.rules if not isinstance(rule, _IN_AN_END)), None):
             advice = f"nothing is done after a run ends; remove this, or make `{name}` a working state"

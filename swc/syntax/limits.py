@@ -8,3 +8,6 @@ MAX_DEPTH = 64
 """Brackets and `not`, one inside another."""
 
 MAX_DIGITS = 400
+
+MAX_INSTRUCTIONS = 200_000
+"""Characters that one state tells the agent."""

@@ -59,3 +59,7 @@ def test_checking_out_a_branch_changes_files(entry, expected):
 )
 def test_a_step_that_would_test_nothing_is_a_mistake(step, expected):
     assert codes("", f'test "t" {{ {step} }}') == expected
+
+
+def test_instructions_past_their_limit_are_not_read():
+    assert codes(f'"{"Edit the file. " * 14_000}"') == ["too-large"]
