@@ -73,6 +73,12 @@ export class Draft {
     else if (this.onDisk && !this.isDirty) this.reload();
   }
 
+  /** Look again at the same text, since a library or a callee may have changed on disk. */
+  recheck() {
+    if (this.checks) this.checks.text = null;
+    this.refresh();
+  }
+
   reload() {
     const { text, version } = this.onDisk;
     this.replace(text);

@@ -92,6 +92,10 @@ export function shortcut(event) {
   event.preventDefault();
 }
 
+export function recheck() {
+  bench?.draft.recheck();
+}
+
 export function hasUnsaved() {
   return [...benches.values()].some(({ draft }) => draft.isDirty);
 }
@@ -119,7 +123,8 @@ function chooser() {
 }
 
 async function open(name) {
-  if (!benches.has(name)) {
+  if (benches.has(name)) benches.get(name).draft.recheck();
+  else {
     const { text, version } = await get("open", { name });
     if (name.endsWith(".json")) return imported(name, text);
     benches.set(name, new Workbench(new Draft(name, text, version)));

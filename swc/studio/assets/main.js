@@ -58,6 +58,7 @@ addEventListener("hashchange", () => {
 addEventListener("keydown", (event) => {
   if (route()[0] === "editor" && !document.querySelector("dialog")) editor.shortcut(event);
 });
+addEventListener("focus", editor.recheck);
 addEventListener("beforeunload", (event) => editor.hasUnsaved() && event.preventDefault());
 mount(view);
 keepPolling();

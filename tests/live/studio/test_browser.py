@@ -258,6 +258,44 @@ def test_a_waiting_run_is_approved_and_moves(visit, world, swc):
     expect(page.locator("main img")).to_have_count(0)
 
 
+def test_saving_a_library_rechecks_the_workflow_that_uses_it(visit, world):
+    put(world, f'{BUGFIX}use "rules.sw"\n')
+    put(world, "deny WebFetch\n", "rules.sw")
+    page = visit()
+    expect(page.locator(".status")).to_contain_text("Verified")
+
+    page.get_by_label("Workflow file").select_option("rules.sw")
+    expect(page.locator(".status")).to_have_text("A library")
+    enter(page.get_by_label("New proof"), "never Edit")
+    button(page, "Save").click()
+    button(page, "Save file").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_label("Workflow file").select_option("flow.sw")
+
+    expect(page.get_by_role("region", name="Proofs")).to_contain_text("never Edit refuted")
+
+
+def test_older_runs_and_earlier_entries_are_a_click_away(visit, world):
+    for number in range(52):
+        world.start("workflow w\nstate a {\n allow Read\n on GO -> b\n}\nfinal b", session=f"s{number}")
+    with world.runs.changing(world.runs.store.run(world.run_id)) as run:
+        for _ in range(249):
+            run.log("reminded")
+    page = visit("runs")
+    runs, entries = page.locator(".list a"), page.locator(".timeline li")
+    expect(entries).to_have_count(200)
+    expect(entries.last).to_be_in_viewport()
+
+    button(page, "Show earlier entries").click()
+    expect(entries).to_have_count(250)
+    button(page, "Older runs").click()
+    expect(runs).to_have_count(2)
+    runs.last.click()
+    expect(entries).to_have_count(1)
+    button(page, "Newer runs").click()
+    expect(runs).to_have_count(50)
+
+
 def test_a_hundred_states_are_readable_and_do_not_overlap(visit, world):
     states = "".join(
         f"state s{n} {{\n on GO -> s{n + 1}\n on BACK{n} -> s{n // 10 * 10}\n}}\n" for n in range(100)
