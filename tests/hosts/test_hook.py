@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -74,18 +75,24 @@ def test_32_hooks_racing_for_5_calls_admit_5(project):
     assert all("5 calls" in reason(answer) for answer in answers if answer)
 
 
-def test_the_hook_loads_only_what_it_needs(project):
+def test_the_hook_loads_only_what_it_needs(project, monkeypatch):
     project.start("allow Read, Bash")
     code = "import os, sys; from swc.hook import main; os._exit = lambda _: print(*sys.modules); main()"
     payload = json.dumps(project.before("Bash", {"command": "git status | head -3"}))
 
+    # An editable install loads much of its own at start-up, which would hide the same imports of ours.
+    folders = [Path(find_spec(name).origin).parents[1] for name in ("swc", "swc_runtime", "tree_sitter")]
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, folders)))
+
     def loaded(code):
         done = subprocess.run(
-            [sys.executable, "-c", code], input=payload, capture_output=True, text=True, check=True
+            [sys.executable, "-S", "-c", code], input=payload, capture_output=True, text=True, check=True
         )
         return set(done.stdout.split())
 
-    floor = loaded("import sys, gc, json, sqlite3, threading, typing, contextlib; print(*sys.modules)")
+    floor = loaded(
+        "import contextlib, gc, importlib.machinery, json, os, sqlite3, sys, typing; print(*sys.modules)"
+    )
     more = loaded(code) - floor
 
     assert {name for name in more if name.split(".")[0] == "swc"} == {"swc", "swc.hook", "swc.running"}
