@@ -95,6 +95,11 @@ async def until(condition):
             await anyio.sleep(0.05)
 
 
+def is_over(pid):
+    listed = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, check=False)
+    return listed.stdout.strip()[:1] in (b"", b"Z")
+
+
 def _is_running(process):
     try:
         process.wait(0.05)

@@ -12,7 +12,8 @@ from mcp.client.oauth import BearerAuth
 
 from swc_runtime.runs.store import open_store
 from swc_runtime.runs.tokens import issue
-from tests.gateway.rig import SWC, call, refusal, served, until
+from tests.agent import scripted
+from tests.gateway.rig import SWC, call, is_over, refusal, served, until
 
 GATED = """
 workflow gated
@@ -142,10 +143,6 @@ async def test_long_evidence_reports_progress_and_can_be_cancelled(project):
     async def hear(progress, total, message):
         heard.append(message)
 
-    def is_over():
-        listed = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, check=False)
-        return listed.stdout.strip()[:1] in (b"", b"Z")
-
     workflow = project.write("slow.sw", MEASURED.format(name="slow", command="echo $$ > pid; exec sleep 60"))
     async with project.client(workflow) as client:
         async with anyio.create_task_group() as group:
@@ -156,8 +153,19 @@ async def test_long_evidence_reports_progress_and_can_be_cancelled(project):
             assert (await call(client, "swc_get_state"))["state"] == "a"
             group.cancel_scope.cancel()
         pid = (project.root / "pid").read_text().strip()
-        await until(is_over)
+        await until(lambda: is_over(pid))
         assert (await call(client, "swc_get_state"))["state"] == "a"
+
+
+async def test_a_state_is_handed_to_a_local_model(project):
+    workflow = project.write("quick.sw", MEASURED.format(name="quick", command="true"))
+    with scripted.ScriptedOllama() as ollama:
+        ollama.script = [scripted.call("Read", file_path="quick.sw"), scripted.send("GO")]
+        async with project.client(workflow, env={"OLLAMA_HOST": ollama.url}) as client:
+            assert "model" in await refusal(client, "swc_run_agent", task="Look.")
+            report = await call(client, "swc_run_agent", task="Look.", model="small")
+
+    assert (report["from"], report["to"], report["briefing"]["is_final"]) == ("a", "done", True)
 
 
 async def test_statewrights_names(project):

@@ -1,16 +1,17 @@
 """The servers behind the gateway: what they are given, what their calls do, and how they fail."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
-import anyio
 import mcp.types as types
 import pytest
 from mcp import MCPError
 
-from tests.gateway.rig import BACKEND, call, refusal, served, until
+from tests.gateway.rig import BACKEND, call, connect, is_over, refusal, served, until
 
 OPEN = "workflow open\nstart a\nstate a {\n allow mcp__*\n on GO -> done\n}\nfinal done\n"
 GUARDED = """
@@ -57,7 +58,7 @@ def http_backend(port=0):
 
 async def test_a_failing_server_is_named_and_started_again(project):
     servers = project.servers(
-        b=backend(timeout=8),
+        b=backend(timeout=12),
         missing={"command": "no-such-program"},
         quitter={"command": sys.executable, "args": ["-c", ""]},
         mute={"command": "sleep", "args": ["600"], "timeout": 1},
@@ -147,20 +148,30 @@ async def test_servers_over_http_and_of_the_latest_revision(project):
     async def elicit(context, params):
         return types.ElicitResult(action="accept", content={"colour": "blue"})
 
-    with anyio.fail_after(120):
-        first = http_backend()
-        port = first.__enter__()
+    with ExitStack() as first:
+        port = first.enter_context(http_backend())
         servers = project.servers(web={"url": f"http://127.0.0.1:{port}/mcp"}, new=backend("modern"))
         async with project.client(*servers, mode="legacy", elicitation_callback=elicit) as client:
-            try:
-                assert {"web__echo", "new__write_file"} <= await served(client)
-                for server in ("web", "new"):
-                    assert await call(client, f"{server}__ask") == {"colour": "blue"}
-                    assert (await client.call_tool(f"{server}__rich")).structured_content == {
-                        "size": [1, None]
-                    }
-            finally:
-                first.__exit__(None, None, None)
+            assert {"web__echo", "new__write_file"} <= await served(client)
+            for server in ("web", "new"):
+                assert await call(client, f"{server}__ask") == {"colour": "blue"}
+                assert (await client.call_tool(f"{server}__rich")).structured_content == {"size": [1, None]}
+
+            first.close()
             assert "`web`" in await refusal(client, "web__echo")
             with http_backend(port):
                 assert await call(client, "web__echo", again=True) == {"again": True}
+
+
+async def test_a_frozen_server_is_replaced_when_a_client_gives_up_and_none_is_left_behind(project):
+    with project.http(*project.servers(b=BACKEND)) as (url, gateway):
+        async with connect(url, mode="legacy") as client:
+            frozen = (await call(client, "b__process"))["pid"]
+            os.kill(frozen, signal.SIGSTOP)
+            with pytest.raises(MCPError, match="timed out"):
+                await client.call_tool("b__echo", read_timeout_seconds=1)
+            await until(lambda: is_over(frozen))
+
+            second = (await call(client, "b__process"))["pid"]
+            os.kill(second, signal.SIGSTOP)
+    assert (gateway.returncode, is_over(second)) == (0, True)

@@ -63,7 +63,9 @@ class Calls:
         """Have a call judged, and a person asked if the state wants that. Return why it is refused, if so."""
 
         async def judge() -> Outcome:
-            verdict = self._runs.before_call(request.caller, call, can_ask=False, seen_by="gateway")
+            verdict = self._runs.before_call(
+                request.caller, call, can_ask=False, seen_by="gateway", found=request.run
+            )
             return Outcome(verdict.reason, verdict.answer != "allow", verdict.approval)
 
         outcome = await self._consent.obtain(request, judge)
@@ -84,10 +86,7 @@ class Calls:
                 # There is nothing to tell, so the client need not wait. Its next request is read after this.
                 asyncio.get_running_loop().call_soon(self._count, request, call, result)
         if notice and "content" in result:
-            return {
-                **result,
-                "content": [*result["content"], *text_result(self._reworded(notice))["content"]],
-            }
+            result["content"] += text_result(self._reworded(notice))["content"]
         return result
 
     def _reworded(self, text: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import signal
 import socket
 from collections.abc import Collection
 from contextlib import nullcontext, suppress
@@ -94,9 +95,13 @@ async def serve_http(
         timeout_keep_alive=75,
         timeout_graceful_shutdown=1,
     )
+    server = uvicorn.Server(config)
+    # Uvicorn raises the signal again once it has stopped, which would leave the servers behind it running.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, server.handle_exit)
     async with gateway.running(), endpoint.held.run(), endpoint.adopted.run():
         with taking_errands(runs) if runs.store.is_shared else nullcontext():
-            await uvicorn.Server(config).serve([listener])
+            await server.serve([listener])
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -92,7 +92,8 @@ class Gateway(Server[Any]):
     async def _call_tool(self, context: Context, params: types.CallToolRequestParams) -> Record:
         name = params.name
         arguments = {key: value for key, value in (params.arguments or {}).items() if key != SESSION_ARGUMENT}
-        server, _, tool = name.partition("__")
+        # Briefings name a tool as the workflow does, and a model may call it so.
+        server, _, tool = name.removeprefix("mcp__").partition("__")
         is_own = name in self._own.definitions
         try:
             request = self._binding.request(context)

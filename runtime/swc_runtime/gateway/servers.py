@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from swc_runtime.engine.automaton import State
 from swc_runtime.engine.permissions import is_hidden
 from swc_runtime.engine.tools import FILESYSTEM_TOOLS
-from swc_runtime.project import ProjectError
+from swc_runtime.project import ProjectError, read_json
 from swc_runtime.runs.processes import environment
 
 SILENCE_SECONDS = 50
@@ -75,11 +75,7 @@ class Launch(NamedTuple):
 
 def read_servers(path: str) -> dict[str, Mapping[str, Any]]:
     """Read the `mcpServers` of a JSON file."""
-    try:
-        with open(path, encoding="utf-8-sig") as file:
-            document = json.load(file)
-    except (OSError, ValueError, RecursionError) as error:
-        raise ProjectError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from error
+    document = read_json(path)
     servers = document.get("mcpServers") if isinstance(document, dict) else None
     if not isinstance(servers, dict):
         raise ProjectError(f'{path} must hold an object such as {{"mcpServers": {{"NAME": {{...}}}}}}.')
@@ -135,8 +131,8 @@ def launch_of(name: str, entry: Mapping[str, Any], state: State, workdir: str) -
 
 
 def _problem(name: str, entry: object) -> str | None:
-    if not _NAME.fullmatch(name):
-        return "needs a name of letters, digits, `-`, `.` and single `_` between them"
+    if not _NAME.fullmatch(name) or name == "mcp":
+        return "needs a name of letters, digits, `-`, `.` and single `_` between them, other than `mcp`"
     if not isinstance(entry, dict) or ("command" in entry) == ("url" in entry):
         return "needs either a `command` or a `url`"
     if entry.get("type") == "sse":

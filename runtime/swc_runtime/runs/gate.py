@@ -50,17 +50,19 @@ class Gate(Watching):
         can_ask: bool = True,
         seen_by: str = "hook",
         twice: bool = False,
+        found: Run | None = None,
     ) -> Verdict:
         """Judge a call, and count it if it is admitted. This never raises: any failure is a refusal.
 
         Without `can_ask`, a call that needs a yes is refused until `swc approve` admits it, once. `seen_by`
         names the observer, such as "hook" or "gateway": a call that one has admitted passes each other one
-        uncounted. So does the second delivery of an id, on a host that delivers calls `twice`.
+        uncounted. So does the second delivery of an id, on a host that delivers calls `twice`. Whoever has
+        just `found` the caller's run may pass it, to save reading it again.
         """
         try:
             self._note_caller(caller, call, None if seen_by == "gateway" else call_id)
             request = _Request(call, call_id, call_digest(call), can_ask, seen_by, twice)
-            run = self.find(caller)
+            run = found if found and found.is_enforced else self.find(caller)
             if run is not None and run.is_enforced:
                 return self._judge_in_run(run, caller.branch, request)
             if run is None and (trouble := self._trouble(caller)) and not always_passes(call.tool):
