@@ -7,10 +7,10 @@ of the run before it.
 
 import hashlib
 import json
-import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import IO, Annotated, Literal, NamedTuple, TypeAlias
 
@@ -112,7 +112,9 @@ def _whole(store: Store, run_id: str) -> tuple[Run, _Whole]:
         sessions = _sessions(store, run.session) if run.live and run.session else []
     if run.live and run.marker is None:
         # Wherever the run goes, another folder at this path must not pass for its work tree.
-        run.marker = mark(run.workdir) if os.path.isdir(run.workdir) else _NO_WORK_TREE
+        run.marker = _NO_WORK_TREE
+        with suppress(RunError):
+            run.marker = mark(run.workdir)
     return run, _Whole(run.stored(), updated, calls, asks, sessions)
 
 
@@ -163,7 +165,8 @@ def _import(store: Store, records: Iterator[Record]) -> Iterator[Outcome]:
         run = Run(whole.body, flows[whole.body["definition"]])
         # What cannot be described now would fail each later call.
         state_record(run, run.place())
-        if not run.id.isalnum() or any(row.scope != run.id for row in (*whole.calls, *whole.asks)):
+        scopes = {call.scope for call in whole.calls} | {ask.scope for ask in whole.asks}
+        if not run.id.isalnum() or scopes - {run.id}:
             raise _bad("a run's id is malformed")
         yield _import_run(store, run, whole, _log(run, records))
 

@@ -1,7 +1,8 @@
 """Passing a request, through the store, to a process that has the run's work tree.
 
 An errand is taken by one process, at most once. That process raises the errand's `beats` while it works, so
-the sender notices its death without comparing clocks. Deleting the errand cancels it.
+the sender notices its death. Deleting the errand cancels it. Only PostgreSQL is shared between machines, and
+its clock is the one that they agree on.
 """
 
 import json
@@ -20,17 +21,18 @@ SILENCE_SECONDS = 8.0
 
 _POLL_SECONDS = 0.05
 _ROUND_SECONDS = 0.2
-_STALE_SECONDS = 60
 _KEPT_SECONDS = 24 * 3600
 _LOCK = "errands"
+_NOW = "date_part('epoch', clock_timestamp())"
 
 
 def delegate(
     store: Store, missing: Elsewhere, request: Record, cancelled: Callable[[], bool] | None
 ) -> Record:
     """Have `request` met where the work tree is. It holds a `method` of the service, and its arguments."""
-    errand, now = os.urandom(12).hex(), time.time()
+    errand = os.urandom(12).hex()
     with store.transaction(_LOCK):
+        [(now,)] = store.query(f"SELECT {_NOW}")
         store.query("DELETE FROM errands WHERE at < ?", now - _KEPT_SECONDS)
         store.insert("errands", (errand, missing.run, json.dumps(request, default=dict), now, 0, None))
     try:
@@ -55,7 +57,11 @@ def _await(store: Store, errand: str, cancelled: Callable[[], bool] | None) -> N
     heard, deadline = 0, time.monotonic() + SILENCE_SECONDS
     while time.monotonic() < deadline and not (cancelled and cancelled()):
         time.sleep(_POLL_SECONDS)
-        rows = store.query("SELECT beats FROM errands WHERE id = ? AND result IS NULL", errand)
+        try:
+            rows = store.query("SELECT beats FROM errands WHERE id = ? AND result IS NULL", errand)
+        except StoreError:
+            # The work goes on meanwhile, and the store may be back before it ends.
+            continue
         if not rows:
             return
         if rows[0][0] != heard:
@@ -95,9 +101,10 @@ def _take(runs: Ledger, in_hand: dict[str, threading.Event]) -> None:
     store, root = runs.store, runs.project.root
     waiting = (
         "SELECT errands.id, run, request FROM errands JOIN runs ON runs.id = run"
-        " WHERE beats = 0 AND at > ? AND (project = ? OR workdir = ?) ORDER BY at"
+        f" WHERE beats = 0 AND at > {_NOW} - ? AND (project = ? OR workdir = ?) ORDER BY at"
     )
-    for errand, run_id, request in store.query(waiting, time.time() - _STALE_SECONDS, root, root):
+    # An older errand's sender has given up, even if it could not reach the store to say so.
+    for errand, run_id, request in store.query(waiting, SILENCE_SECONDS, root, root):
         run = store.run(run_id)
         if run is None or not run.has_work_tree():
             continue

@@ -16,9 +16,10 @@ from swc_runtime.runs.worktree import git
 def mark(workdir: str) -> list[str]:
     """Return the path of the marker of `workdir`, and the name in it. It is made if need be."""
     repository = (git(workdir, "rev-parse", "--absolute-git-dir") or "").removesuffix("\n")
-    path = os.path.join(repository or os.path.join(workdir, ".swc"), "swc-work-tree")
+    # Making `.swc` would turn this folder into the root of every project below it.
+    folder = next(filter(os.path.isdir, (repository, os.path.join(workdir, ".swc"))), workdir)
+    path = os.path.join(folder, ".swc-work-tree")
     try:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "a+b") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             name = _name(file)

@@ -135,8 +135,8 @@ class Postgres:
     def _settings(self) -> dict[str, Any]:
         # libpq's own complaints quote the text that it could not read, which may be the password.
         with suppress(psycopg.Error, UnicodeError):
-            settings = conninfo_to_dict(self._url) if _URL.fullmatch(self._url) else {"port": "none"}
-            if re.fullmatch(r"[0-9,]*", str(settings.get("port", ""))):
+            settings = conninfo_to_dict(self._url)
+            if _URL.fullmatch(self._url) and re.fullmatch(r"[0-9,]*", str(settings.get("port", ""))):
                 return settings
         raise StoreError(_MALFORMED)
 

@@ -15,6 +15,8 @@ _LONGEST_TEXT = 600
 _LONGEST_LIST = 50
 # Masking a value such as `1` or `on` would garble every line, and so give it away.
 _SHORTEST_SECRET = 4
+# The same goes for a password such as `postgres`, so a short one is masked only as a part of its URL.
+_PASSWORD = r"(?:(?<=:)[^/@:]{9,}(?=@)|(?<=password=)[^&]{9,})"
 
 
 class Secrets:
@@ -24,6 +26,8 @@ class Secrets:
         self._hider = State("", hide=tuple(patterns))
         names = _hidden_names(self._hider.hide, tuple(os.environ)) if patterns else ()
         values = {os.environ.get(name, "") for name in (*names, *CREDENTIALS)}
+        if store := os.environ.get("SWC_STORE"):
+            values.update(re.findall(_PASSWORD, store))
         self._values = sorted((each for each in values if len(each) >= _SHORTEST_SECRET), key=len)[::-1]
 
     def masked(self, text: str) -> str:

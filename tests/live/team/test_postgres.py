@@ -148,6 +148,24 @@ def test_a_damaged_store_refuses_and_is_not_replaced(world, url, statement, caus
     assert sql(url, "SELECT count(*) FROM log") == [(1,)]
 
 
+def test_the_log_masks_the_password(world, url):
+    world.start(FIVE)
+
+    world.before("Bash", f"psql {url}")
+    world.before("Bash", f"psql {url.replace('127.0.0.1', 'localhost')}")
+
+    assert len(world.log("guard_blocked")) == 2 and "hunter2" not in json.dumps(world.log())
+
+
+def test_a_work_tree_without_git_or_settings_is_marked_and_gains_no_project_folder(world, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plain")
+
+    world.start(FIVE, workdir=str(folder))
+
+    assert world.runs.find(world.caller).has_work_tree()
+    assert [path.name for path in folder.iterdir()] == [".swc-work-tree"]
+
+
 def test_no_mistake_in_the_address_shows_the_password(world, url, monkeypatch):
     encoded = quote(PASSWORD, safe="")
     server = url.partition("@")[2]
