@@ -99,6 +99,17 @@ def state_folder() -> str:
     return os.path.join(os.path.abspath(os.path.expanduser(base)), "swc")
 
 
+def read_json(path: str) -> object:
+    """Read a file of settings that a person has named."""
+    import json
+
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return json.load(file)
+    except (OSError, ValueError, RecursionError) as error:
+        raise ProjectError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from error
+
+
 def _upwards(folder: str) -> Iterator[str]:
     yield folder
     while folder != (folder := os.path.dirname(folder)):

@@ -9,6 +9,7 @@ import pytest
 
 from swc_runtime.agent.loop import run_state
 from swc_runtime.agent.replies import calls_in
+from swc_runtime.runs.types import Caller
 from tests.agent.scripted import CutOff, Failure, call, offered, send
 
 BUGFIX = """workflow fix
@@ -205,6 +206,14 @@ def test_a_race_does_not_wait_for_its_loser(site):
     over.set()
     assert outcome.status == "completed"
     assert [each.get("branch") for each in site.log("transition")] == [None, "left", None]
+
+
+def test_a_callee_and_an_otherwise_are_worked_like_any_state(site, ollama):
+    site.write("inner.sw", "workflow inner\nstate t { allow Glob\n otherwise -> ok }\nfinal ok")
+    outer = site.write("outer.sw", "workflow outer\nstate s { on GO -> call inner then done }\nfinal done")
+    site.caller = Caller(run=site.runs.start(str(outer), session="test"))
+    assert site.work([send("GO"), send("OTHERWISE")]).status == "completed"
+    assert offered(ollama.requests[1])["swc_transition"]["properties"]["event"]["enum"] == ["OTHERWISE"]
 
 
 def test_an_edit_that_fires_an_interrupt_lands_and_is_briefed(site, ollama):

@@ -21,6 +21,7 @@ def test_read_numbers_lines_and_says_how_to_go_on(site):
     assert site.use("Read", file_path="a.txt").text == "1\tone\n2\ttwo\x0c2\n3\tthree"
     assert site.use("Read", path="a.txt", offset="2", limit=1).text.endswith("Read on with offset=3.]")
     assert "calc.py" in site.use("Read", file_path=".").text
+    assert site.use("Read", file_path="src/calc.py").text.endswith("There is calc.py.")
 
 
 def test_what_is_not_text_is_an_error_and_no_hang(site):

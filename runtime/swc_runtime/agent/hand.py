@@ -1,5 +1,6 @@
 """One model at work, turn by turn: on the run's main line, or on one branch of a fork."""
 
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -38,8 +39,9 @@ class Hand:
         self, crew: Crew, conversation: Conversation, branch: str | None, one_state: bool = False
     ) -> None:
         self._conversation = conversation
-        self.report = ""
-        """The latest event that moved the run, with its data."""
+        self.is_dismissed = False
+        self._report = ""
+        self._sending = threading.Lock()
         self._crew, self._runs, self._one_state = crew, crew.runs, one_state
         self._caller = Caller(run=crew.run_id, branch=branch)
         self._visit: int | None = None
@@ -64,11 +66,17 @@ class Hand:
             else:
                 self._turn(run, worker)
 
+    def dismiss(self) -> str:
+        """Call the work off, and return the last event that was taken, with its data."""
+        self.is_dismissed = True
+        with self._sending:
+            return self._report
+
     def _await_answer(self, pending: Record) -> None:
         self._crew.await_person(pending["id"], lambda: self._crew.run().pending != pending)
 
     def _place(self, run: Run) -> Worker | None:
-        if run.status not in ("active", "paused"):
+        if self.is_dismissed or run.status not in ("active", "paused"):
             return None
         here = next(
             (each for each in workers(run.flow, run.situation) if each.branch == self._caller.branch), None
@@ -80,7 +88,8 @@ class Hand:
         """Tell whether to drop what is under way. An interrupt's state is no reason: its edit must land."""
         run = self._crew.run()
         branches = [each.branch for each in workers(run.flow, run.situation)]
-        return self._crew.is_halted() or run.status != "active" or self._caller.branch not in branches
+        is_halted = self.is_dismissed or self._crew.is_halted()
+        return is_halted or run.status != "active" or self._caller.branch not in branches
 
     def _is_called_off_by_now(self) -> bool:
         """Do as `_is_called_off` does, but seldom enough to be asked for every token."""
@@ -213,13 +222,14 @@ class Hand:
             return Result(f"The call is {TRANSITION}(event, data?: object).", failed=True)
         # Small models often put the data beside the event.
         data = {name: value for name, value in arguments.items() if name not in ("event", "data")} | data
-        try:
-            sent = self._runs.send(self._caller, event, data, cancelled=self._is_called_off)
-        except UnclearRequest as error:
-            return Result(str(error), failed=True)
-        if sent["status"] != "refused":
-            self.report = f"{event} {data or ''}".strip()
-            self._crew.last_words = str(data.get("rationale") or self._crew.last_words)
+        with self._sending:
+            try:
+                sent = self._runs.send(self._caller, event, data, cancelled=self._is_called_off)
+            except UnclearRequest as error:
+                return Result(str(error), failed=True)
+            if sent["status"] != "refused":
+                self._report = f"{event} {data or ''}".strip()
+                self._crew.last_words = str(data.get("rationale") or self._crew.last_words)
         is_waiting = sent["status"] == "pending_approval"
         text = f"{event} is waiting for a person's approval." if is_waiting else sent["message"]
         return Result(text, failed=sent["status"] == "refused")

@@ -101,35 +101,30 @@ def _work_through(crew: Crew, conversation: Conversation) -> None:
 def _work_branches(crew: Crew, conversation: Conversation) -> dict[str, str]:
     """Give each branch a thread and a copy of the conversation until the fork joins, and gather reports."""
     hands: dict[str, Hand] = {}
-    busy: set[str] = set()
-    ended = queue.SimpleQueue[tuple[str, Exception | None]]()
+    ended = queue.SimpleQueue[Exception | None]()
 
-    def work_branch(name: str) -> None:
+    def work_branch(hand: Hand) -> None:
         try:
             with crew.runs:
-                hands[name].work()
-            ended.put((name, None))
+                hand.work()
+            hand.dismiss()
+            ended.put(None)
         except Exception as error:
-            ended.put((name, error))
+            ended.put(None if hand.is_dismissed else error)
 
     while (run := crew.run()).status in ("active", "paused") and not crew.is_halted():
         wanted = {each.branch for each in workers(run.flow, run.situation) if each.branch}
-        if not wanted and not busy:
+        if not wanted:
             break
-        for name in sorted(wanted - busy):
-            hands[name] = Hand(crew, conversation.branch(), name)
-            busy.add(name)
-            threading.Thread(target=work_branch, args=(name,), daemon=True).start()
-        try:
-            name, error = ended.get(timeout=2 * POLL_SECONDS)
-        except queue.Empty:
-            # A branch that lost the race may still be waiting for its model, whose reply it will drop.
-            busy &= wanted
-            continue
-        busy.discard(name)
-        if error:
-            raise error
-    return {name: hand.report for name, hand in hands.items()}
+        for name in sorted(wanted):
+            if name not in hands or hands[name].is_dismissed:
+                hands[name] = Hand(crew, conversation.branch(), name)
+                threading.Thread(target=work_branch, args=(hands[name],), daemon=True).start()
+        with suppress(queue.Empty):
+            if error := ended.get(timeout=POLL_SECONDS):
+                raise error
+    # A branch that lost a race may still be waiting for its model. It drops the reply, and is not waited for.
+    return {name: hand.dismiss() for name, hand in hands.items()}
 
 
 def _outcome(crew: Crew, halt: Halt | None, branch: str | None) -> Outcome:

@@ -1,6 +1,5 @@
 """Which model works a state, on which server, and with what settings."""
 
-import json
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -8,7 +7,7 @@ from swc_runtime.engine.automaton import EMPTY
 from swc_runtime.engine.situation import Worker
 from swc_runtime.engine.values import is_number
 from swc_runtime.hosts.routing import NoRoute, bare_model, healthy, routes
-from swc_runtime.project import Project, ProjectError
+from swc_runtime.project import Project, ProjectError, read_json
 from swc_runtime.runs.types import Record
 
 ToolMode: TypeAlias = Literal["auto", "native", "schema"]
@@ -76,11 +75,7 @@ def usual_choice(project: Project, model: str | None, url: str | None) -> Choice
 
 def read_routing(path: str) -> dict[str, Record]:
     """Read the `model_routing` block of a JSON file."""
-    try:
-        with open(path, encoding="utf-8-sig") as file:
-            document = json.load(file)
-    except (OSError, ValueError, RecursionError) as error:
-        raise ProjectError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from error
+    document = read_json(path)
     routing = document.get("model_routing") if isinstance(document, dict) else None
     if not isinstance(routing, dict):
         raise ProjectError(f'{path} must hold an object such as {{"model_routing": {{"STATE": {{...}}}}}}.')

@@ -62,7 +62,7 @@ def write(space: Workspace, arguments: Record) -> str:
     path, content = space.resolve(arguments["file_path"]), arguments["content"]
     with _ONE_AT_A_TIME:
         with suppress(ToolError):
-            before = space.load(path)
+            before = space.load(path) if os.path.exists(path) else ""
             content = _BOM * before.startswith(_BOM) + with_endings(content.removeprefix(_BOM), before)
         space.store(path, content)
     name = space.paths.name(path)

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from swc_runtime.agent.tools.catalogue import ToolError
-from swc_runtime.agent.tools.workspace import Workspace, lines_of, numbered
+from swc_runtime.agent.tools.workspace import Workspace, files_under, lines_of, numbered
 from swc_runtime.effects.shell.braces import expand_braces
-from swc_runtime.effects.walking import files_of
 from swc_runtime.engine.decision import is_cache
 from swc_runtime.engine.patterns import PathSet
 from swc_runtime.engine.programs.searching import type_globs
-from swc_runtime.engine.programs.usage import Walk
 from swc_runtime.runs.types import Record
 
 _USUAL_LINES = 2000
@@ -110,7 +108,7 @@ def _files(space: Workspace, folder: str, tool: str, globs: list[str]) -> Iterat
         raise ToolError(f"There is no folder {space.paths.name(folder)}.")
     everything = ["*"] if all(each.startswith("!") for each in globs) else []
     wanted = PathSet((*everything, *(each for text in globs for each in expand_braces(text))))
-    for path in sorted(files_of(Walk(folder, ignored=False, globs=("!.git",), skips_links=True))):
+    for path in sorted(files_under(folder)):
         within = path[len(folder) :].lstrip(os.sep)
         if wanted.matches(within) and not is_cache(within) and space.may_read(path, tool):
             yield path

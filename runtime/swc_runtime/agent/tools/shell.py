@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from functools import lru_cache
 
 from swc_runtime.agent.tools.catalogue import LONGEST_TIMEOUT_MS, USUAL_TIMEOUT_MS, ToolError
@@ -50,6 +51,8 @@ def confined_shell(site: Site) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16)
 def _writable(site: Site) -> list[str]:
+    with suppress(OSError):  # A confined command could not make this for itself.
+        os.mkdir(os.path.join(site.home, ".cache"), 0o700)
     caches = [os.environ.get("XDG_CACHE_HOME", ""), *(os.path.join(site.home, each) for each in _CACHES)]
     return [site.root, *site.scratch, *_DEVICES, *filter(os.path.isabs, [*caches, _repository(site.root)])]
 

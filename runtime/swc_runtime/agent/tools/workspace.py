@@ -2,18 +2,22 @@
 
 import os
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from swc_runtime.agent.tools.catalogue import ToolError
 from swc_runtime.effects.lines import MAX_BYTES
 from swc_runtime.effects.paths import Paths
+from swc_runtime.effects.walking import files_of
 from swc_runtime.engine.automaton import State
 from swc_runtime.engine.effects import Effects, Reading
 from swc_runtime.engine.permissions import Permissions
+from swc_runtime.engine.programs.usage import Walk
 from swc_runtime.engine.rulings import rule_on
 from swc_runtime.saving import save
 
 _LONGEST_LINE = 2000
+_MOST_NAMESAKES = 3
 
 
 class Workspace(NamedTuple):
@@ -38,7 +42,7 @@ class Workspace(NamedTuple):
         """Return a file's text. Its BOM, line endings and stray bytes all survive `store`."""
         name = self.paths.name(path) or "."
         if not os.path.exists(path):
-            raise ToolError(f"There is no file {name}. Glob lists the files that there are.")
+            raise ToolError(f"There is no file {name}.{self._namesakes(path)}")
         if not os.path.isfile(path):
             raise ToolError(f"{name} is not a regular file.")
         if os.path.getsize(path) > MAX_BYTES:
@@ -58,6 +62,14 @@ class Workspace(NamedTuple):
         if before and path.endswith(".py") and int(os.path.getmtime(path)) <= int(before.st_mtime):
             os.utime(path, (before.st_atime, int(before.st_mtime) + 1))
 
+    def _namesakes(self, path: str) -> str:
+        """Point to files of the same name, since small models make up the folders."""
+        name = os.path.basename(path)
+        found = files_under(self.paths.site.root)
+        alike = (each for each in found if os.path.basename(each) == name and self.may_read(each, "Glob"))
+        names = ", ".join(map(self.paths.name, islice(alike, _MOST_NAMESAKES)))
+        return names and f" There is {names}."
+
     def fitting(self, lines: Iterable[str], most: int | None = None) -> tuple[list[str], bool]:
         """Take as many of `lines` as there is room for, and tell whether any are left."""
         taken: list[str] = []
@@ -69,6 +81,11 @@ class Workspace(NamedTuple):
                 return taken, True
             taken.append(shown)
         return taken, False
+
+
+def files_under(folder: str) -> Iterable[str]:
+    """Yield the path of each file, less links and those that git ignores."""
+    return files_of(Walk(folder, ignored=False, globs=("!.git",), skips_links=True))
 
 
 def lines_of(text: str) -> list[str]:
