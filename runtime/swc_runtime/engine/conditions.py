@@ -5,8 +5,9 @@ Conditions are tuples, so Python holds `x == true` equal to `x == 1`. Key caches
 
 import operator
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.values import Data, Json, is_number, same
 
 Operator: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">=", "in", "contains", "exists"]

@@ -1,9 +1,10 @@
 """How a run gets from a chosen target to its next situation: entries, calls, forks, joins and returns."""
 
 from collections.abc import Callable, Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from swc_runtime.engine.automaton import Call, Datum, Fork, Interrupt, Return, Target, Workflow, reachable
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.situation import Position, Situation, Worker, under_way
 from swc_runtime.engine.values import Data, Json
 

@@ -1,8 +1,9 @@
 """Where a run stands: its data, and its place within interrupts, calls and forks."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from swc_runtime.engine.automaton import Call, Fork, State, Workflow
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.values import Data
 
 

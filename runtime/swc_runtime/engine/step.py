@@ -1,11 +1,12 @@
 """One event, exactly. The step returns what it needs, evidence or a person's yes, and is then asked again."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from swc_runtime.engine.automaton import EMPTY, Assignment, Datum, Line, Workflow
 from swc_runtime.engine.conditions import comparisons, holds
 from swc_runtime.engine.moves import Happening, Impossible, Mover, merged
+from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.situation import Situation, Worker, workers
 from swc_runtime.engine.values import Data, Json
 from swc_runtime.engine.wording import condition_text, type_text, value_text
