@@ -7,7 +7,8 @@ import typer
 
 from swc.canonical.emit import emit, json_text, statewright
 from swc.canonical.portability import Extension, extensions
-from swc.cli.compiling import collector_paused, compile_or_exit, deliver, fail
+from swc.cli.compiling import collector_paused, compile_or_exit, deliver
+from swc.cli.output import fail
 from swc_runtime.terminal import one_line
 
 

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from swc.cli.compiling import collector_paused, complain, files_or_exit, show, write
+from swc.cli.compiling import collector_paused, files_or_exit, show
 from swc.cli.hosts import known_hosts
+from swc.cli.output import complain, write
 from swc.compiler import distinct
 from swc.diagnostics import Diagnostic
 from swc.render.summary import soundness, tally

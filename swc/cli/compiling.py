@@ -5,10 +5,11 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NoReturn, TextIO
+from typing import TextIO
 
 import typer
 
+from swc.cli.output import fail, write
 from swc.compiler import Compilation
 from swc.diagnostics import Diagnostic
 from swc.render.text import render
@@ -16,7 +17,6 @@ from swc.resolve.loader import Source, Unreadable
 from swc.resolve.program import Program
 from swc.sources import Sources, compile_file, workflow_files
 from swc_runtime.saving import save
-from swc_runtime.terminal import one_line
 
 
 def compile_or_exit(path: str | os.PathLike[str], *, verify: bool = True, warn: bool = False) -> Program:
@@ -71,12 +71,6 @@ def show(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str], stream: Te
     write(render(diagnostics, texts, colour), stream)
 
 
-def write(text: str, stream: TextIO) -> None:
-    """Write `text`, with escapes for what the stream's encoding lacks."""
-    encoding = stream.encoding or "utf-8"
-    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
-
-
 def deliver(content: bytes, output: str | None) -> None:
     """Write what a command made to the file `output`, or else to standard output."""
     if output is None or output == "-":
@@ -88,15 +82,6 @@ def deliver(content: bytes, output: str | None) -> None:
             save(output, content)
         except OSError as error:
             fail(f"cannot write {output}: {error.strerror}")
-
-
-def complain(message: str) -> None:
-    print(f"error: {one_line(message)}", file=sys.stderr)
-
-
-def fail(message: str, status: int = 2) -> NoReturn:
-    complain(message)
-    raise typer.Exit(status)
 
 
 @contextmanager

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from swc.cli.compiling import compile_or_exit, fail
+from swc.cli.compiling import compile_or_exit
+from swc.cli.output import fail
 from swc.render.records import step_record
 from swc.verify.diff.compare import Difference, compare
 from swc.verify.report import Undecided

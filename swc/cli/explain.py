@@ -2,13 +2,13 @@
 
 import json
 import os
-import sys
 from typing import Annotated
 
 import typer
 
 from swc.checks.undefined_name import nearest
-from swc.cli.compiling import compile_or_exit, fail, write
+from swc.cli.compiling import compile_or_exit
+from swc.cli.output import fail, say
 from swc_runtime.effects.calls import effects_of
 from swc_runtime.engine.decision import Decision, decide
 from swc_runtime.engine.effects import Change, Command, Effect, Effects, Reading, Search, ToolCall, Variable
@@ -16,7 +16,6 @@ from swc_runtime.engine.entries import forms
 from swc_runtime.engine.rulings import quoted
 from swc_runtime.engine.tools import acts_like, always_passes
 from swc_runtime.project import find_project
-from swc_runtime.terminal import printable
 
 _KINDS = {
     "reads": "only reads",
@@ -54,7 +53,7 @@ def explain(
         return
     lines = [f"{decision.verdict}: {reason}", *(f"  {part}" for part in parts)]
     lines += [f"  fires the interrupt `{decision.fires}`"] if decision.fires else []
-    write(printable("\n".join(lines)) + "\n", sys.stdout)
+    say("\n".join(lines))
 
 
 def _effects(tool: str, argument: str) -> Effects:

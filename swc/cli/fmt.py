@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.compiling import collector_paused, complain, fail, show, write
+from swc.cli.compiling import collector_paused, show
+from swc.cli.output import complain, fail, say
 from swc.resolve.loader import Malformed, Unreadable
 from swc.sources import Sources, workflow_files
 from swc.syntax.formatter import FormatterFault, format_text
 from swc.syntax.limits import MAX_CHARACTERS
 from swc_runtime.saving import save
-from swc_runtime.terminal import one_line, printable
+from swc_runtime.terminal import one_line
 
 
 def fmt(
@@ -69,11 +70,11 @@ def _format(file: str, check: bool, diff: bool) -> int:
         sys.stdout.buffer.write(formatted.encode())
     elif formatted != text and diff:
         changes = difflib.unified_diff(text.split("\n"), formatted.split("\n"), name, name, lineterm="")
-        write(printable("\n".join(changes)) + "\n", sys.stdout)
+        say("\n".join(changes))
     elif formatted != text:
         if not check:
             save(file, formatted.encode())
-        write(f"{'would format' if check else 'formatted'} {one_line(name)}\n", sys.stdout)
+        say(f"{'would format' if check else 'formatted'} {one_line(name)}")
     return int(check and formatted != text)
 
 

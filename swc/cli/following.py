@@ -7,7 +7,8 @@ import sys
 import time
 from collections.abc import Callable
 
-from swc.cli.running import person, say
+from swc.cli.output import say
+from swc.cli.running import person
 from swc_runtime.runs.briefing import question_text
 from swc_runtime.runs.history import ROUTINE, entry_record, entry_text
 from swc_runtime.runs.service import Runs

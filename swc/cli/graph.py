@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from swc.cli.compiling import collector_paused, compilation_or_exit, deliver, fail, program_of, show
+from swc.cli.compiling import collector_paused, compilation_or_exit, deliver, program_of, show
+from swc.cli.output import fail
 from swc.compiler import Compilation
 from swc.diagnostics import Diagnostic
 from swc.graph.layout import TooTangled

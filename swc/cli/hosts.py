@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from swc.cli.compiling import fail
+from swc.cli.output import fail
 
 _SPELLINGS = {"claude": "claude-code", "oh-my-codex": "omx"}
 

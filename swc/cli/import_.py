@@ -9,7 +9,8 @@ import typer
 
 from swc.canonical.importing import callee_texts, file_name, source_text
 from swc.canonical.reader import read_json
-from swc.cli.compiling import collector_paused, fail, read_or_exit, show
+from swc.cli.compiling import collector_paused, read_or_exit, show
+from swc.cli.output import fail
 from swc.resolve.linker import is_json
 from swc.syntax.parser import parse
 from swc.syntax.printer import name_text

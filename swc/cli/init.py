@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.compiling import fail
 from swc.cli.hosts import known_hosts
+from swc.cli.output import fail
 from swc.running import open_runs
 from swc_runtime.hosts.setup.base import Setup
 from swc_runtime.hosts.setup.files import Draft, SettingsError

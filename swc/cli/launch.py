@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.compiling import fail
 from swc.cli.hosts import known_hosts
-from swc.cli.running import person, say, service
+from swc.cli.output import fail, say
+from swc.cli.running import person, service
 from swc_runtime.engine.automaton import Workflow
 from swc_runtime.engine.loading import load
 from swc_runtime.hosts.channel import HostError, program_path

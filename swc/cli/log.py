@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.running import RunOption, SessionOption, say, service
+from swc.cli.output import say
+from swc.cli.running import RunOption, SessionOption, service
 from swc_runtime.runs.history import entry_record, entry_text, read_log
 from swc_runtime.runs.types import Caller
 from swc_runtime.terminal import one_line

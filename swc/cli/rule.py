@@ -6,7 +6,7 @@ import typer
 
 from swc.checks.catalogue import explanation, manual
 from swc.checks.undefined_name import nearest
-from swc.cli.compiling import fail
+from swc.cli.output import fail
 from swc.diagnostics import ERRORS, WARNINGS
 
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.compiling import fail
 from swc.cli.following import Printer, has_terminal, show_view
-from swc.cli.running import say, service
+from swc.cli.output import fail, say
+from swc.cli.running import service
 from swc_runtime.agent.crew import USUAL_STEPS, Settings
 from swc_runtime.agent.job import Job, Order
 from swc_runtime.agent.loop import Outcome

@@ -1,21 +1,20 @@
-"""What the commands about runs share: the service, their options, and how they print."""
+"""What the commands about runs share: the service, their options, and how they word a run."""
 
 import getpass
 import os
-import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
+from swc.cli.output import say
 from swc.running import open_runs
 from swc_runtime.project import ProjectError
 from swc_runtime.runs.briefing import facts, question_text, transition_text
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Record, RunError, UnclearRequest
-from swc_runtime.terminal import one_line, printable
+from swc_runtime.terminal import one_line
 
 RunOption = Annotated[str | None, typer.Option("--run", metavar="ID", help="The run, if several are live.")]
 SessionOption = Annotated[
@@ -35,12 +34,6 @@ def service(folder: str = ".") -> Iterator[Runs]:
         raise typer.Exit(2 if isinstance(error, UnclearRequest | ProjectError) else 1) from error
 
 
-def say(text: str, *, error: bool = False) -> None:
-    stream = sys.stderr if error else sys.stdout
-    encoding = stream.encoding or "utf-8"
-    print(printable(text).encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
-
-
 def person() -> str:
     """Name whoever runs this command, for the log. With an agent's token in `SWC_TOKEN`, end the command."""
     if token := os.environ.get("SWC_TOKEN", "").strip():
@@ -57,16 +50,6 @@ def person() -> str:
         return getpass.getuser()
     except (KeyError, OSError):
         return f"uid {os.getuid()}"
-
-
-def table_text(rows: list[list[str]]) -> str:
-    cells = [list(map(one_line, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-
-
-def clock_text(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
 
 
 def state_text(record: Record) -> str:

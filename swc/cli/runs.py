@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.running import clock_text, person, say, service, table_text
+from swc.cli.output import clock_text, say, table_text
+from swc.cli.running import person, service
 from swc_runtime.runs.types import Caller, RunError, UnclearRequest
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)

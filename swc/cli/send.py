@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.running import JsonOption, RunOption, SessionOption, say, service, show_result, show_waiting
+from swc.cli.output import say
+from swc.cli.running import JsonOption, RunOption, SessionOption, service, show_result, show_waiting
 from swc_runtime.runs.types import Caller, Record, UnclearRequest
 
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from swc.cli.running import RunOption, say, service
+from swc.cli.output import say
+from swc.cli.running import RunOption, service
 from swc.serving import DOCUMENTS, Workshop, builtin_listings
 from swc_runtime.gateway.servers import read_servers, usable_servers
 from swc_runtime.gateway.setup import Setup

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.running import say, service, state_text
+from swc.cli.output import say
+from swc.cli.running import service, state_text
 from swc_runtime.runs.trust import workflow_texts
 from swc_runtime.runs.types import Caller
 from swc_runtime.terminal import one_line

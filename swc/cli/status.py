@@ -2,7 +2,8 @@
 
 import json
 
-from swc.cli.running import JsonOption, RunOption, SessionOption, say, service, show_waiting, state_text
+from swc.cli.output import say
+from swc.cli.running import JsonOption, RunOption, SessionOption, service, show_waiting, state_text
 from swc_runtime.runs.types import Caller, NoRun
 
 _NO_RUN = {"run_id": None, "workflow": None, "state": None, "is_final": False, "enforced": False}

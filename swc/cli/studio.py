@@ -11,8 +11,9 @@ from typing import Annotated
 import typer
 import uvicorn
 
-from swc.cli.compiling import fail, files_or_exit, read_or_exit
-from swc.cli.running import person, say, service
+from swc.cli.compiling import files_or_exit, read_or_exit
+from swc.cli.output import fail, say
+from swc.cli.running import person, service
 from swc.studio.access import Access
 from swc.studio.app import application
 from swc.studio.files import Files

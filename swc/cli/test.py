@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.compiling import collector_paused, complain, files_or_exit, show, write
+from swc.cli.compiling import collector_paused, files_or_exit, show
+from swc.cli.output import complain, fail, say
 from swc.compiler import Compilation
 from swc.resolve.loader import Unreadable
 from swc.scenarios import failure_diagnostic, play
@@ -46,10 +47,9 @@ def test(
 
     failed = results.count(False)
     summary = f"{len(results) - failed} passed, {failed} failed" if results else "No tests ran"
-    write(f"{summary}{f', {broken} not compiled' if broken else ''}.\n", sys.stdout)
+    say(f"{summary}{f', {broken} not compiled' if broken else ''}.")
     if match and not (results or broken):
-        complain(f"no test's name holds `{match}`")
-        raise typer.Exit(2)
+        fail(f"no test's name holds `{match}`")
     raise typer.Exit(2 if unread else int(bool(failed or broken)))
 
 
@@ -61,8 +61,7 @@ def _run(compilation: Compilation, match: str) -> list[bool]:
         if match not in scenario.name:
             continue
         failure = play(program.workflow, scenario)
-        line = one_line(f"{'FAILED' if failure else 'ok':6} {compilation.file}: {scenario.name}")
-        write(f"{line}\n", sys.stdout)
+        say(one_line(f"{'FAILED' if failure else 'ok':6} {compilation.file}: {scenario.name}"))
         if failure:
             show([failure_diagnostic(scenario, failure)], compilation.texts, sys.stdout)
         results.append(failure is None)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.running import clock_text, person, say, service, table_text
+from swc.cli.output import clock_text, say, table_text
+from swc.cli.running import person, service
 from swc_runtime.runs import tokens
 
 app = typer.Typer(

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from swc.cli.running import say, service
+from swc.cli.output import say
+from swc.cli.running import service
 from swc_runtime.engine.loading import load
 from swc_runtime.runs.trust import workflow_texts
 from swc_runtime.terminal import one_line
