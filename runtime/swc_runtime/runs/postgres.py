@@ -45,7 +45,10 @@ class Postgres:
     """
 
     def __init__(self, url: str, schema: Sequence[str], version: int) -> None:
-        self._url = url
+        settings: dict[str, Any] = {**_DEFAULTS, **_parsed(url), "client_encoding": "UTF8"}
+        self._settings = settings
+        server = ":".join(settings[key] for key in ("host", "port") if key in settings)
+        self._name = f"The run store postgresql://{server}/{settings.get('dbname', '')}"
         self._schema = schema
         self._version = version
         self._idle: list[_Connection] = []
@@ -107,13 +110,12 @@ class Postgres:
             connection.close()
 
     def _connect(self) -> _Connection:
-        settings: dict[str, Any] = _DEFAULTS | self._settings() | {"client_encoding": "UTF8"}
-        connection = _Connection.connect(autocommit=True, cursor_factory=psycopg.RawCursor, **settings)
+        connection = _Connection.connect(autocommit=True, cursor_factory=psycopg.RawCursor, **self._settings)
         try:
             found = self._stored_version(connection)
             if found != self._version:
                 raise StoreError(
-                    f"{self._name()} has schema version {found}, and this swc reads version {self._version}. "
+                    f"{self._name} has schema version {found}, and this swc reads version {self._version}. "
                     "Use the swc that wrote it, or name another database in SWC_STORE."
                 )
         except BaseException:
@@ -132,19 +134,6 @@ class Postgres:
             connection.execute("COMMIT")
         return _rows(connection, ask)[0][0]
 
-    def _settings(self) -> dict[str, Any]:
-        # libpq's own complaints quote the text that it could not read, which may be the password.
-        with suppress(psycopg.Error, UnicodeError):
-            settings = conninfo_to_dict(self._url)
-            if _URL.fullmatch(self._url) and re.fullmatch(r"[0-9,]*", str(settings.get("port", ""))):
-                return settings
-        raise StoreError(_MALFORMED)
-
-    def _name(self) -> str:
-        settings = self._settings()
-        server = ":".join(str(settings[key]) for key in ("host", "port") if key in settings)
-        return f"The run store postgresql://{server}/{settings.get('dbname', '')}"
-
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
@@ -152,7 +141,16 @@ class Postgres:
         except (psycopg.Error, UnicodeError) as error:
             problem, remedy = _diagnosis(error)
             cause = " ".join(str(error).partition("\n")[0].split()).rstrip(".")
-            raise StoreError(f"{self._name()} {problem} ({cause}). {remedy}.") from None
+            raise StoreError(f"{self._name} {problem} ({cause}). {remedy}.") from None
+
+
+def _parsed(url: str) -> dict[str, Any]:
+    # libpq's own complaints quote the text that it could not read, which may be the password.
+    with suppress(psycopg.Error, UnicodeError):
+        settings = conninfo_to_dict(url)
+        if _URL.fullmatch(url) and re.fullmatch(r"[0-9,]*", str(settings.get("port", ""))):
+            return settings
+    raise StoreError(_MALFORMED)
 
 
 def _diagnosis(error: Exception) -> tuple[str, str]:
@@ -165,7 +163,7 @@ def _diagnosis(error: Exception) -> tuple[str, str]:
             return "is damaged, or is another program's", "Restore it, or give swc a database of its own"
         case psycopg.OperationalError() | UnicodeError():
             return "cannot be reached", "Check the server and SWC_STORE, then try again"
-    return "refused a request", "Try again, and see the server's log"
+    return "refused a request", "Check SWC_STORE and the server's log"
 
 
 def _has_tables(connection: _Connection) -> bool:

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import threading
+import traceback
 from urllib.parse import quote
 
 import pytest
@@ -166,7 +167,7 @@ def test_a_work_tree_without_git_or_settings_is_marked_and_gains_no_project_fold
     assert [path.name for path in folder.iterdir()] == [".swc-work-tree"]
 
 
-def test_no_mistake_in_the_address_shows_the_password(world, url, monkeypatch):
+def test_no_mistake_in_the_address_shows_the_password(url, monkeypatch):
     encoded = quote(PASSWORD, safe="")
     server = url.partition("@")[2]
     mistakes = [
@@ -188,8 +189,7 @@ def test_no_mistake_in_the_address_shows_the_password(world, url, monkeypatch):
 
     for mistake in mistakes:
         monkeypatch.setenv("SWC_STORE", mistake)
-        world.runs = Runs(world.runs.project, world.runs.compiler)
-        verdict = world.before("Read")
+        with pytest.raises(StoreError, match="SWC_STORE") as failure:
+            open_store().history(None, 1)
 
-        assert verdict.answer == "deny" and "cannot judge" in verdict.reason, mistake
-        assert "hunter2" not in verdict.reason, mistake
+        assert "hunter2" not in "".join(traceback.format_exception(failure.value)), mistake
