@@ -21,7 +21,7 @@ export function view() {
       "tr",
       h("td.number", total.toLocaleString("en")),
       h("td", h("progress", { max: found.rules[0].total, value: total, "aria-hidden": "true" })),
-      h("td.mono", rule || "no rule allows it"),
+      h("td.mono", rule),
       h("td.mono", state),
       h("td", workflow),
       h("td", button("Edit", edit, { class: "plain small", "aria-label": `Edit ${state} of ${workflow}` })),
