@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
+from swc.cli.options import RunOption, SessionOption
 from swc.cli.output import say
-from swc.cli.running import RunOption, SessionOption, person, service, show_result
+from swc.cli.running import person, service, show_result
 from swc_runtime.runs.briefing import question_text
 from swc_runtime.runs.types import Caller
 

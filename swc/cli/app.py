@@ -30,7 +30,7 @@ COMMANDS = {
     "pause": ("life:pause", "Stop enforcing the run until it is resumed."),
     "resume": ("life:resume", "Enforce a paused run again."),
     "stop": ("life:stop", "End the run, in any state."),
-    "runs": ("runs:app", "List, export and import runs."),
+    "runs": ("runs:app", "List, export, import and attach runs."),
     "log": ("log:log", "Print a run's log."),
     "watch": ("watch:watch", "Follow a run in the terminal."),
     "serve": ("serve:serve", "Run the MCP gateway."),

@@ -8,15 +8,14 @@ import typer
 from swc.canonical.emit import emit, json_text, statewright
 from swc.canonical.portability import Extension, extensions
 from swc.cli.compiling import collector_paused, compile_or_exit, deliver
+from swc.cli.options import FileArgument, OutputOption
 from swc.cli.output import fail
 from swc_runtime.terminal import one_line
 
 
 def build(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A workflow, as .sw or JSON.")],
-    output: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
-    ] = None,
+    file: FileArgument,
+    output: OutputOption = None,
     target: Annotated[
         Literal["swc", "statewright"], typer.Option(help="`statewright` writes no extensions.")
     ] = "swc",

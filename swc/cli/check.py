@@ -8,6 +8,7 @@ import typer
 
 from swc.cli.compiling import collector_paused, files_or_exit, show
 from swc.cli.hosts import known_hosts
+from swc.cli.options import PathsArgument
 from swc.cli.output import complain, write
 from swc.compiler import distinct
 from swc.diagnostics import Diagnostic
@@ -19,10 +20,7 @@ _RENDERERS = {"json": "records", "sarif": "sarif", "github": "github"}
 
 
 def check(
-    paths: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="PATH", help="Files and folders. The default is this folder."),
-    ] = None,
+    paths: PathsArgument = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     output: Annotated[
         Literal["text", "json", "sarif", "github"], typer.Option("--format", help="How to print diagnostics.")

@@ -26,7 +26,10 @@ def diff(
     new: Annotated[str, typer.Argument(metavar="NEW", help="The workflow after it.")],
     format: Annotated[Literal["text", "json"], typer.Option(help="How to print the answer.")] = "text",
 ) -> None:
-    """Tell whether NEW lets the agent do anything that OLD does not, over whole runs. Exits 1 if so."""
+    """Tell whether NEW lets the agent do anything that OLD does not, over whole runs.
+
+    Exits with 1 if so.
+    """
     before, after = (compile_or_exit(path, verify=False).workflow for path in (old, new))
     try:
         difference = compare(before, after)

@@ -19,7 +19,7 @@ from swc_runtime.terminal import printable
 def doctor(
     hosts: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[HOST]...", help="The default is every host that has the gate."),
+        typer.Argument(metavar="[HOST]...", help="Default: every host that has the gate."),
     ] = None,
 ) -> None:
     """Check that each host will load its gate, and that the gate refuses a forbidden call.

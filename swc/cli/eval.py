@@ -9,9 +9,10 @@ from typing import Annotated
 
 import typer
 
+from swc.cli.options import JsonOption
 from swc.cli.output import fail, say
 from swc.cli.run import ModeOption, StepsOption, UrlOption
-from swc.cli.running import JsonOption, service
+from swc.cli.running import service
 from swc.running import LazyCompiler
 from swc.syntax.literals import quote
 from swc_runtime.agent.evaluation.experiment import Experiment

@@ -1,4 +1,4 @@
-"""`swc explain`: what a state would decide about one call, and why. Nothing is run."""
+"""`swc explain`."""
 
 import json
 import os
@@ -8,6 +8,7 @@ import typer
 
 from swc.checks.undefined_name import nearest
 from swc.cli.compiling import compile_or_exit
+from swc.cli.options import FileArgument, JsonOption
 from swc.cli.output import fail, say
 from swc_runtime.effects.calls import effects_of
 from swc_runtime.engine.decision import Decision, decide
@@ -29,13 +30,16 @@ _KINDS = {
 
 
 def explain(
-    file: Annotated[str, typer.Argument(help="A workflow, as .sw or JSON.")],
-    state: Annotated[str, typer.Argument(help="One of its states.")],
-    tool: Annotated[str, typer.Argument(help="A tool, under any host's name for it.")],
+    file: FileArgument,
+    state: Annotated[str, typer.Argument(metavar="STATE", help="One of its states.")],
+    tool: Annotated[str, typer.Argument(metavar="TOOL", help="A tool, under any host's name for it.")],
     argument: Annotated[
-        str | None, typer.Argument(help="A path, a command line, or the tool's arguments as a JSON object.")
+        str | None,
+        typer.Argument(
+            metavar="[ARGUMENT]", help="A path, a command line, or the tool's arguments as a JSON object."
+        ),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Say what a state would decide about a call, and why. The call is not made, and no run is needed."""
     flow = compile_or_exit(file, verify=False).workflow

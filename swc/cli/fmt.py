@@ -21,7 +21,7 @@ def fmt(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="PATH...", help="Files and folders, or - for standard input. The default is this folder."
+            metavar="[PATH]...", help="Files and folders, or - for standard input. Default: this folder."
         ),
     ] = None,
     check: Annotated[

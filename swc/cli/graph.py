@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from swc.cli.compiling import collector_paused, compilation_or_exit, deliver, program_of, show
+from swc.cli.options import FileArgument, OutputOption
 from swc.cli.output import fail
 from swc.compiler import Compilation
 from swc.diagnostics import Diagnostic
@@ -18,14 +19,12 @@ _BY_SUFFIX = {".svg": "svg", ".dot": "dot", ".gv": "dot"}
 
 
 def graph(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A workflow, as .sw or JSON.")],
+    file: FileArgument,
     notation: Annotated[
         Literal["mermaid", "dot", "svg"] | None,
-        typer.Option("--format", help="The default follows the name of OUT, or else is mermaid."),
+        typer.Option("--format", help="Default: by the name of OUT, else mermaid."),
     ] = None,
-    output: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
-    ] = None,
+    output: OutputOption = None,
     trace: Annotated[bool, typer.Option("--trace", help="Mark the run of the first counterexample.")] = False,
     line: Annotated[
         int | None, typer.Option("--line", metavar="N", help="Trace the counterexample reported on line N.")

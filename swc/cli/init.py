@@ -21,7 +21,7 @@ from swc_runtime.terminal import one_line, printable
 def init(
     hosts: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[HOST]...", help=f"Any of {', '.join(SETUPS)}. The default is those in use."),
+        typer.Argument(metavar="[HOST]...", help=f"Any of {', '.join(SETUPS)}. Default: those in use."),
     ] = None,
     test: Annotated[
         str | None, typer.Option(metavar="COMMAND", help="The test command, in place of the one found.")

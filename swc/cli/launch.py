@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from swc.cli.hosts import known_hosts
+from swc.cli.options import WorktreeOption
 from swc.cli.output import fail, say
 from swc.cli.running import person, service
 from swc_runtime.engine.automaton import Workflow
@@ -34,9 +35,7 @@ def launch(
     options: Annotated[
         list[str] | None, typer.Argument(metavar="[-- OPTION...]", help="Passed on to the host.")
     ] = None,
-    worktree: Annotated[
-        bool, typer.Option("--worktree", help="Work in a fresh git worktree and branch, and leave it there.")
-    ] = False,
+    worktree: WorktreeOption = False,
 ) -> None:
     """Drive Claude Code or Codex through a workflow, in one conversation, with each state's model.
 

@@ -1,7 +1,8 @@
 """`swc pause`, `swc resume` and `swc stop`."""
 
+from swc.cli.options import RunOption, SessionOption
 from swc.cli.output import say
-from swc.cli.running import RunOption, SessionOption, person, service
+from swc.cli.running import person, service
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Caller
 from swc_runtime.terminal import one_line

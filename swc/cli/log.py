@@ -6,16 +6,17 @@ from typing import Annotated
 
 import typer
 
+from swc.cli.options import JsonLinesOption, RunArgument, RunOption, SessionOption
 from swc.cli.output import say
-from swc.cli.running import RunOption, SessionOption, service
+from swc.cli.running import service
 from swc_runtime.runs.history import entry_record, entry_text, read_log
 from swc_runtime.runs.types import Caller
 from swc_runtime.terminal import one_line
 
 
 def log(
-    run_id: Annotated[str | None, typer.Argument(metavar="[RUN]", help="Default: the latest run.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+    run_id: RunArgument = None,
+    as_json: JsonLinesOption = False,
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing until the run ends.")] = False,
     run: RunOption = None,
     session: SessionOption = None,

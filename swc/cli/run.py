@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from swc.cli.following import Printer, has_terminal, show_view
+from swc.cli.options import WorktreeOption
 from swc.cli.output import fail, say
 from swc.cli.running import service
 from swc_runtime.agent.crew import USUAL_STEPS, Settings
@@ -39,9 +40,7 @@ def run(
     workdir: Annotated[
         str | None, typer.Option(metavar="DIR", help="Where to work. Default: this project's root.")
     ] = None,
-    worktree: Annotated[
-        bool, typer.Option("--worktree", help="Work in a fresh git worktree and branch, and leave it there.")
-    ] = False,
+    worktree: WorktreeOption = False,
     tool_mode: ModeOption = "auto",
     state: Annotated[str | None, typer.Option(metavar="NAME", help="Run this one state, and exit.")] = None,
     max_steps: StepsOption = USUAL_STEPS,

@@ -1,10 +1,9 @@
-"""What the commands about runs share: the service, their options, and how they word a run."""
+"""What the commands about runs share: the service, the person, and how they word a run."""
 
 import getpass
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
 
 import typer
 
@@ -15,12 +14,6 @@ from swc_runtime.runs.briefing import facts, question_text, transition_text
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Record, RunError, UnclearRequest
 from swc_runtime.terminal import one_line
-
-RunOption = Annotated[str | None, typer.Option("--run", metavar="ID", help="The run, if several are live.")]
-SessionOption = Annotated[
-    str | None, typer.Option("--session", metavar="ID", help="The run of this host session.")
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from swc.cli.options import JsonLinesOption, OutputOption
 from swc.cli.output import clock_text, say, table_text
 from swc.cli.running import person, service
 from swc_runtime.runs.types import Caller, RunError, UnclearRequest
@@ -17,7 +18,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None)
 @app.callback(invoke_without_command=True)
 def list_runs(
     context: typer.Context,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+    as_json: JsonLinesOption = False,
     everywhere: Annotated[bool, typer.Option("--all", help="List the runs of every project.")] = False,
     limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="List at most this many.")] = 50,
 ) -> None:
@@ -45,13 +46,10 @@ def list_runs(
 @app.command()
 def export(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[RUN]...", help="The default is this project's runs.")
+        list[str] | None, typer.Argument(metavar="[RUN]...", help="Default: this project's runs.")
     ] = None,
     everywhere: Annotated[bool, typer.Option("--all", help="Export the runs of every project.")] = False,
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to the standard output."),
-    ] = None,
+    output: OutputOption = None,
 ) -> None:
     """Write runs, with their workflows and logs, as an archive that `swc runs import` reads."""
     from swc_runtime.runs.archive import export_runs
@@ -78,7 +76,7 @@ def export(
 
 @app.command("import")
 def import_(
-    path: Annotated[str, typer.Argument(metavar="FILE", help="An archive, or - for the standard input.")],
+    path: Annotated[str, typer.Argument(metavar="FILE", help="An archive, or - for standard input.")],
 ) -> None:
     """Add the runs of an archive to the store: all of them, or if anything is wrong, none."""
     from swc_runtime.runs.archive import import_runs

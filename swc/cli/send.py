@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
+from swc.cli.options import JsonOption, RunOption, SessionOption
 from swc.cli.output import say
-from swc.cli.running import JsonOption, RunOption, SessionOption, service, show_result, show_waiting
+from swc.cli.running import service, show_result, show_waiting
 from swc_runtime.runs.types import Caller, Record, UnclearRequest
 
 
 def send(
-    event: Annotated[str, typer.Argument(metavar="EVENT")],
+    event: Annotated[str, typer.Argument(metavar="EVENT", help="One of those that `swc status` lists.")],
     data: Annotated[str, typer.Option(metavar="JSON", help="Claims and notes, as a JSON object.")] = "{}",
     branch: Annotated[
         str | None, typer.Option(metavar="NAME", help="The branch of a fork. Default: the first unfinished.")

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from swc.cli.options import RunOption
 from swc.cli.output import say
-from swc.cli.running import RunOption, service
+from swc.cli.running import service
 from swc.serving import DOCUMENTS, Workshop, builtin_listings
 from swc_runtime.gateway.servers import read_servers, usable_servers
 from swc_runtime.gateway.setup import Setup

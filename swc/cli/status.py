@@ -2,8 +2,9 @@
 
 import json
 
+from swc.cli.options import JsonOption, RunOption, SessionOption
 from swc.cli.output import say
-from swc.cli.running import JsonOption, RunOption, SessionOption, service, show_waiting, state_text
+from swc.cli.running import service, show_waiting, state_text
 from swc_runtime.runs.types import Caller, NoRun
 
 _NO_RUN = {"run_id": None, "workflow": None, "state": None, "is_final": False, "enforced": False}

@@ -27,7 +27,7 @@ def studio(
     ] = None,
     port: Annotated[
         int,
-        typer.Option(min=0, max=65535, metavar="N", show_default=False, help="The default is a free one."),
+        typer.Option(min=0, max=65535, metavar="N", show_default=False, help="Default: a free one."),
     ] = 0,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
     allow_host: Annotated[

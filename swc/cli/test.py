@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from swc.cli.compiling import collector_paused, files_or_exit, show
+from swc.cli.options import PathsArgument
 from swc.cli.output import complain, fail, say
 from swc.compiler import Compilation
 from swc.resolve.loader import Unreadable
@@ -15,10 +16,7 @@ from swc_runtime.terminal import one_line
 
 
 def test(
-    paths: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="PATH...", help="Files and folders. The default is this folder."),
-    ] = None,
+    paths: PathsArgument = None,
     match: Annotated[
         str, typer.Option("--match", "-k", metavar="TEXT", help="Run only the tests whose name holds this.")
     ] = "",

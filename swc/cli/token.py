@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from swc.cli.options import JsonLinesOption
 from swc.cli.output import clock_text, say, table_text
 from swc.cli.running import person, service
 from swc_runtime.runs import tokens
@@ -37,7 +38,7 @@ def create(
 
 
 @app.command("list")
-def list_(as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False) -> None:
+def list_(as_json: JsonLinesOption = False) -> None:
     """List who has a token, and whose was revoked."""
     with service() as runs:
         found = tokens.issued(runs.store)

@@ -1,16 +1,13 @@
 """`swc watch`."""
 
-from typing import Annotated
-
-import typer
-
 from swc.cli.following import Printer, has_terminal, show_view
-from swc.cli.running import RunOption, SessionOption, service
+from swc.cli.options import RunArgument, RunOption, SessionOption
+from swc.cli.running import service
 from swc_runtime.runs.types import Caller
 
 
 def watch(
-    run_id: Annotated[str | None, typer.Argument(metavar="[RUN]", help="Default: the latest run.")] = None,
+    run_id: RunArgument = None,
     run: RunOption = None,
     session: SessionOption = None,
 ) -> None:
