@@ -10,7 +10,7 @@ from swc_runtime.engine.automaton import Call, Fork, Line, Rule, State, Workflow
 from swc_runtime.engine.loading import FAILURES, plain_rules
 from swc_runtime.engine.tools import canonical
 from swc_runtime.engine.values import Json
-from swc_runtime.engine.wording import condition_text, rule_text, type_text
+from swc_runtime.engine.wording import condition_text, rule_text, some_of, type_text
 
 _STATES_NAMED = 5
 _SCOPES_NAMED = 3
@@ -65,8 +65,9 @@ def _brief(rule: Rule) -> str:
 
 
 def _states_text(states: list[str]) -> str:
-    named = ", ".join(f"`{name}`" for name in states[:_STATES_NAMED])
-    return named if len(states) <= _STATES_NAMED else f"{named} and {len(states) - _STATES_NAMED} more states"
+    return some_of([f"`{name}`" for name in states], _STATES_NAMED) + " states" * (
+        len(states) > _STATES_NAMED
+    )
 
 
 def _of_declarations(flow: Workflow) -> Iterator[Extension]:

@@ -35,7 +35,7 @@ from collections.abc import Iterator
 from swc.diagnostics import Diagnostic, Label
 from swc.verify.analysis import Analysis
 from swc_runtime.engine.conditions import Condition, Junction, Named, comparisons
-from swc_runtime.engine.wording import condition_text, type_text
+from swc_runtime.engine.wording import condition_text, series, type_text
 
 
 def check(analysis: Analysis) -> Iterator[Diagnostic]:
@@ -52,7 +52,7 @@ def check(analysis: Analysis) -> Iterator[Diagnostic]:
             message = f"{texts[0]} can never be true"
         else:
             together = "both" if len(texts) == 2 else "all"
-            message = f"{', '.join(texts[:-1])} and {texts[-1]} cannot {together} be true"
+            message = f"{series(texts, 'and')} cannot {together} be true"
         names = dict.fromkeys(each.name for part, _ in clash for each in comparisons(part))
         types = ", ".join(f"`{name}: {type_text(analysis.flow.data[name])}`" for name in names)
         guards = analysis.program.spans.guards

@@ -10,6 +10,7 @@ import typer
 from swc.cli.options import JsonLinesOption, OutputOption
 from swc.cli.output import clock_text, say, table_text
 from swc.cli.running import person, service
+from swc_runtime.engine.wording import counted
 from swc_runtime.runs.types import Caller, RunError, UnclearRequest
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
@@ -71,7 +72,7 @@ def export(
                 save(output, "".join(lines).encode())
             except OSError as error:
                 raise RunError(f"{output} cannot be written: {error.strerror}.") from error
-    say(f"Exported {_count(len(ids))}.", error=True)
+    say(f"Exported {counted(len(ids), 'run')}.", error=True)
 
 
 @app.command("import")
@@ -88,7 +89,7 @@ def import_(
                 outcomes = import_runs(runs.store, archive)
         except OSError as error:
             raise UnclearRequest(f"{path} cannot be read: {error.strerror}.") from error
-    told = [f"Imported {_count(outcomes['added'])}"]
+    told = [f"Imported {counted(outcomes['added'], 'run')}"]
     told += [f"took {outcomes['updated']} further"] * ("updated" in outcomes)
     told += [f"the store already had {outcomes['known']}"] * ("known" in outcomes)
     say(f"{'; '.join(told)}.")
@@ -102,7 +103,3 @@ def attach(run: Annotated[str, typer.Argument(metavar="RUN", help="A live run's 
     with service() as runs:
         attached = runs.attach(Caller(run=run), by=person())
     say(f"Run {attached.id} now works in {attached.workdir}.")
-
-
-def _count(runs: int) -> str:
-    return f"{runs:,} run{'s' * (runs != 1)}"

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from swc.diagnostics import Diagnostic, Span, Step
 from swc.resolve.program import Program
 from swc_runtime.engine.automaton import Call, Line, Return, Rule, State, Target
-from swc_runtime.engine.wording import condition_text, rule_text, value_text
+from swc_runtime.engine.wording import condition_text, rule_text, shortened, value_text
 from swc_runtime.terminal import one_line
 
 Kind: TypeAlias = Literal[
@@ -196,7 +196,7 @@ def _numbered(steps: Sequence[int]) -> tuple[str, ...]:
 
 
 def _title(text: str) -> str:
-    return one_line(text if len(text) <= 2 * _COLUMNS else f"{text[: 2 * _COLUMNS]}…")
+    return one_line(shortened(text, 2 * _COLUMNS))
 
 
 def _wrapped(text: str, columns: int = _COLUMNS) -> tuple[str, ...]:

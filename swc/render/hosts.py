@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from swc.resolve.program import Program, with_callees
 from swc_runtime.engine.permissions import offers
+from swc_runtime.engine.wording import some_of
 from swc_runtime.hosts.catalogue import FEATURES, HOSTS, Support, support
 from swc_runtime.terminal import one_line
 
@@ -28,10 +29,9 @@ def host_text(program: Program, name: str) -> str:
     host = HOSTS[name]
     lines = [f"  on {host.title} (tested: {host.tested}):"]
     for feature, found, states in sorted(_rules(program, name), key=lambda rule: rule[1].level != "enforced"):
-        more = f" and {len(states) - _STATES_NAMED} more" if len(states) > _STATES_NAMED else ""
         how = f" ({found.how})" if found.how else ""
         lines.append(
-            f"    {found.level}: {FEATURES[feature].title}{how}, in {', '.join(states[:_STATES_NAMED])}{more}"
+            f"    {found.level}: {FEATURES[feature].title}{how}, in {some_of(states, _STATES_NAMED)}"
         )
     lines += [f"    hole: {hole}" for hole in _holes(program, name)]
     return "".join(f"{one_line(line)}\n" for line in lines)

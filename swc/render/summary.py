@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from swc.compiler import Compilation
 from swc.diagnostics import Diagnostic
+from swc_runtime.engine.wording import counted
 from swc_runtime.terminal import one_line
 
 
@@ -12,16 +13,16 @@ def soundness(compilation: Compilation, in_full: bool) -> str:
     program, report = compilation.program, compilation.report
     if program is None or report is None:
         return f"{one_line(compilation.file)}: ok, a library\n"
-    facts = ["ok", _count(len(program.workflow.states), "state")]
+    facts = ["ok", counted(len(program.workflow.states), "state")]
     if report.proved:
-        facts.append(f"{_count(len(report.proved), 'proof')} hold{'s' if len(report.proved) == 1 else ''}")
+        facts.append(f"{counted(len(report.proved), 'proof')} hold{'s' if len(report.proved) == 1 else ''}")
     lines = [f"{compilation.file}: {', '.join(facts)}"]
     if in_full:
         lines += [f"  proved: {proof.text}" for proof in report.proved]
     if in_full and report.bounds is not None:
         transitions, calls = report.bounds
         lines.append(
-            f"  a run takes at most {_count(transitions, 'transition')} and {_count(calls, 'tool call')}"
+            f"  a run takes at most {counted(transitions, 'transition')} and {counted(calls, 'tool call')}"
         )
     return "".join(f"{one_line(line)}\n" for line in lines)
 
@@ -32,9 +33,5 @@ def tally(diagnostics: Sequence[Diagnostic], files: int) -> str:
         return ""
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
     counts = {"error": errors, "warning": len(diagnostics) - errors}
-    found = " and ".join(_count(number, noun) for noun, number in counts.items() if number)
-    return f"{found or 'nothing wrong'} in {_count(files, 'file')}\n"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    found = " and ".join(counted(number, noun) for noun, number in counts.items() if number)
+    return f"{found or 'nothing wrong'} in {counted(files, 'file')}\n"

@@ -19,6 +19,7 @@ from swc.syntax.lexer import KEYWORDS, Token
 from swc.syntax.limits import MAX_DEPTH, MAX_DIGITS
 from swc.syntax.literals import is_bare, quote, quote_name
 from swc.syntax.tables import END
+from swc_runtime.engine.wording import series
 
 DECLARATIONS = frozenset(f"'{keyword}'" for keyword in DECLARATION_FORMS)
 RULES = frozenset(f"'{keyword}'" for keyword in RULE_FORMS)
@@ -189,18 +190,15 @@ def _bad_start(found: Token, expected: list[str]) -> Diagnostic:
             "syntax", found.span, f"expected a branch, found {shown}", _like("lint: linting -> linted")
         )
     if "'send'" in expected:
-        wanted, help_ = (
-            "a step of the test",
-            f"a step starts with {_either([f'`{k}`' for k in ACTION_FORMS])}",
-        )
+        wanted = "a step of the test"
+        help_ = "a step starts with " + series([f"`{keyword}`" for keyword in ACTION_FORMS], "or")
     elif "'state'" in expected:
         wanted = "a declaration or a rule"
         help_ = "a line starts with a keyword such as `workflow`, `state`, `final`, `allow` or `prove`"
     else:
         wanted = "a rule"
-        help_ = (
-            f'a rule is "instructions" in quotes, or starts with {_either([f"`{k}`" for k in RULE_FORMS])}'
-        )
+        keywords = series([f"`{keyword}`" for keyword in RULE_FORMS], "or")
+        help_ = f'a rule is "instructions" in quotes, or starts with {keywords}'
     return Diagnostic("syntax", found.span, f"expected {wanted}, found {shown}", help_)
 
 
@@ -248,7 +246,7 @@ def _wanted(statement: Sequence[Token], expected: list[str]) -> str:
         words.append(name_wanted([token.text for token in statement]))
     plain = {"STRING": "a string", "WHOLE": "a whole number", "NEWLINE": "the end of the line"}
     words += [f"`{kind[1:-1]}`" for kind in kinds if kind[0] == "'"]
-    return _either(words + [word for kind, word in plain.items() if kind in kinds])
+    return series(words + [word for kind, word in plain.items() if kind in kinds], "or")
 
 
 def _shown(token: Token) -> str:
@@ -262,10 +260,6 @@ def _shown(token: Token) -> str:
 
 def _character(odd: str) -> str:
     return f"the character U+{ord(odd):04X} ({unicodedata.name(odd, 'unprintable').lower()})"
-
-
-def _either(words: list[str]) -> str:
-    return " or ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def _like(form: str) -> str:

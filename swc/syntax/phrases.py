@@ -138,7 +138,7 @@ def _action(node: tree.Action) -> Phrase:
     if isinstance(node, tree.Send):
         return [f"send {_name(node.event)}", _with(node.data), " -> refused" if node.refused else to]
     if isinstance(node, tree.Attempt):
-        size = f" with {node.lines.value} line{'s' * (node.lines.value != 1)}" if node.lines else ""
+        size = f" with {_counted(node.lines.value, 'lines')}" if node.lines else ""
         return ["accept " if node.accepted else "refuse ", _tool(node.call), size + to]
     return ("approve" if node.approved else "reject") + to
 

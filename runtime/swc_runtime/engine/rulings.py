@@ -9,6 +9,7 @@ from swc_runtime.engine.permissions import EVERYWHERE, Access, How, Permissions,
 from swc_runtime.engine.protected import is_protected
 from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.tools import EDITORS, canonical
+from swc_runtime.engine.wording import shortened
 
 FREEDOM = {"deny": 0, "ask": 1, "allow": 2}
 _LONGEST_QUOTE = 160
@@ -70,8 +71,7 @@ def is_scratch(permissions: Permissions, path: str) -> bool:
 
 def quoted(text: str, ticks: bool = False) -> str:
     """Make an agent's text safe and short enough to show."""
-    text = text.replace("\0", "…")
-    text = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+    text = shortened(text.replace("\0", "…"), _LONGEST_QUOTE)
     text = text if text.isprintable() else repr(text)[1:-1]
     return f"`{text or '.'}`" if ticks else text
 

@@ -1,7 +1,8 @@
-"""Parts of a workflow in the author's own notation, for refusals, diagnostics and the formatter."""
+"""Words for refusals and diagnostics: parts of a workflow in the author's own notation, counts and lists."""
 
 import json
 import re
+from collections.abc import Sequence
 
 from swc_runtime.engine.automaton import Call, Datum, Return, Rule, Target
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Named, Not
@@ -44,6 +45,26 @@ def condition_text(condition: Condition) -> str:
     if isinstance(condition, Junction):
         return f" {condition.op} ".join(map(_operand, condition.parts))
     return _comparison(condition)
+
+
+def counted(number: int, noun: str) -> str:
+    """Write "1 file" or "2,000 files"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def series(words: Sequence[str], conjunction: str) -> str:
+    """Write "a, b or c"."""
+    return f" {conjunction} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def some_of(words: Sequence[str], most: int) -> str:
+    """Write "a, b and 7 more"."""
+    return ", ".join(words[:most]) + (f" and {len(words) - most} more" if len(words) > most else "")
+
+
+def shortened(text: str, most: int) -> str:
+    """Keep `most` characters, and mark the cut."""
+    return text if len(text) <= most else f"{text[:most]}…"
 
 
 def _operand(condition: Condition) -> str:

@@ -5,7 +5,7 @@ from swc_runtime.engine.permissions import allowed_text
 from swc_runtime.engine.situation import Worker, workers
 from swc_runtime.engine.step import evidence_for
 from swc_runtime.engine.usage import left
-from swc_runtime.engine.wording import condition_text, rule_text, target_text, type_text, value_text
+from swc_runtime.engine.wording import condition_text, rule_text, some_of, target_text, type_text, value_text
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Record
 from swc_runtime.terminal import one_line
@@ -119,8 +119,7 @@ def question_text(asked: Record) -> str:
 
 
 def files_text(paths: list[str]) -> str:
-    more = f" and {len(paths) - _FILES_SHOWN} more" if len(paths) > _FILES_SHOWN else ""
-    return ", ".join(paths[:_FILES_SHOWN]) + more
+    return some_of(paths, _FILES_SHOWN)
 
 
 def _transition(worker: Worker, event: str, line: Line) -> Record:

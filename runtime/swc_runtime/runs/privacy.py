@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from swc_runtime.engine.automaton import State
 from swc_runtime.engine.permissions import is_hidden, permissions_of
+from swc_runtime.engine.wording import shortened
 
 MASK = "[hidden]"
 CREDENTIALS = ("SWC_STORE", "SWC_TOKEN")
@@ -41,8 +42,7 @@ class Secrets:
     def brief(self, value: object) -> object:
         """Return a JSON value masked, and with long texts and lists cut short."""
         if isinstance(value, str):
-            text = self.masked(value)
-            return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+            return shortened(self.masked(value), _LONGEST_TEXT)
         if isinstance(value, dict):
             return {self.brief(key): self.brief(value[key]) for key in list(value)[:_LONGEST_LIST]}
         if isinstance(value, list | tuple):
