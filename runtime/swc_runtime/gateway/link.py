@@ -1,10 +1,10 @@
 """One connection to a server behind the gateway, from its start until it fails or is no longer needed."""
 
 import asyncio
-import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, Protocol
+from functools import partial
+from typing import Any
 
 import anyio
 import httpx2
@@ -20,6 +20,7 @@ from mcp.types.methods import validate_server_result
 from pydantic import RootModel, ValidationError
 
 from swc_runtime.gateway.child import child
+from swc_runtime.gateway.pending import Asker, Pending
 from swc_runtime.gateway.servers import Launch, ServerFailure
 from swc_runtime.gateway.wire import LONGEST_LINE
 from swc_runtime.runs.types import Record
@@ -44,19 +45,6 @@ class Verbatim(RootModel[Record]):
     """A result that is passed on as it came."""
 
 
-class Asker(Protocol):
-    """Whoever made a request, as the server may address them while it works on it."""
-
-    @property
-    def identity(self) -> object: ...
-
-    async def progress(self, progress: float, total: float | None, message: str | None) -> None: ...
-
-    async def log(self, params: types.LoggingMessageNotificationParams) -> None: ...
-
-    async def ask(self, method: str, params: Record) -> Record: ...
-
-
 class Link:
     """After a `failure` it takes no new request. `on_news` is told what the server announces."""
 
@@ -65,7 +53,7 @@ class Link:
         self.failure: str | None = None
         self.born = anyio.current_time()
         self.ready, self._unneeded, self._doubted = asyncio.Event(), asyncio.Event(), asyncio.Event()
-        self._pending: dict[anyio.CancelScope, Asker | None] = {}
+        self._pending = Pending(launch.seconds)
         self._lists: dict[str, list[Record]] = {}
         self._heard_junk = False
         self._is_modern = False
@@ -104,7 +92,7 @@ class Link:
         await self._connected()
         sent = params
         for _ in range(_MOST_ROUNDS):
-            result = await self._patiently(asker, lambda report: self._send(method, sent, report))  # noqa: B023
+            result = await self._patiently(asker, partial(self._send, method, sent))
             if result.get("resultType") != "input_required" or asker is None:
                 return _bare(result)
             asked = result.get("inputRequests") or {}
@@ -248,50 +236,21 @@ class Link:
             yield JSONRPCDispatcher(*ends)
 
     def _client(self, dispatcher: Dispatcher[Any]) -> ClientSession:
-        async def elicit(context: object, params: types.ElicitRequestParams) -> types.ElicitResult:
-            return types.ElicitResult.model_validate(await self._pass_up("elicitation/create", params))
-
-        async def sample(
-            context: object, params: types.CreateMessageRequestParams
-        ) -> types.CreateMessageResult:
-            return types.CreateMessageResult.model_validate(
-                await self._pass_up("sampling/createMessage", params)
-            )
-
         # Roots are never offered: a filesystem server would take them in place of the folders it was given.
         return ClientSession(
             dispatcher=dispatcher,
             client_info=types.Implementation(name="swc", version=self._version),
             message_handler=self._on_message,
-            elicitation_callback=elicit if "elicitation" in self.launch.abilities else None,
+            elicitation_callback=self._pending.elicit if "elicitation" in self.launch.abilities else None,
             elicitation_capabilities=types.ElicitationCapability(form=types.FormElicitationCapability()),
-            sampling_callback=sample if "sampling" in self.launch.abilities else None,
+            sampling_callback=self._pending.sample if "sampling" in self.launch.abilities else None,
         )
-
-    def _sole_asker(self) -> Asker | None:
-        """The server does not say which call it speaks of, and one client must never hear another's."""
-        askers = [asker for asker in self._pending.values() if asker]
-        return askers[-1] if len({asker.identity for asker in askers}) == 1 else None
-
-    async def _pass_up(self, method: str, params: types.RequestParams) -> Record:
-        asker = self._sole_asker()
-        if asker is None:
-            raise MCPError(types.INVALID_REQUEST, "The gateway cannot tell which client this request is for.")
-        self._allow(math.inf)
-        try:
-            return await asker.ask(method, params.model_dump(by_alias=True, mode="json", exclude_none=True))
-        finally:
-            self._allow(self.launch.seconds)
-
-    def _allow(self, seconds: float) -> None:
-        for scope in self._pending:
-            scope.deadline = anyio.current_time() + seconds
 
     async def _on_message(self, message: IncomingMessage) -> None:
         if isinstance(message, Exception):
             self._on_junk()
         elif isinstance(message, types.LoggingMessageNotification):
-            if asker := self._sole_asker():
+            if asker := self._pending.sole_asker():
                 await asker.log(message.params)
         elif event := event_from_wire(message.method, message.model_dump().get("params")):
             self._hear(event)
@@ -303,9 +262,7 @@ class Link:
 
     def _on_junk(self) -> None:
         self._heard_junk = True
-        seconds = _JUNK_SECONDS if self.ready.is_set() else START_SECONDS
-        for scope in self._pending:
-            scope.deadline = min(scope.deadline, anyio.current_time() + seconds)
+        self._pending.hurry(_JUNK_SECONDS if self.ready.is_set() else START_SECONDS)
 
     def _failed(self) -> ServerFailure:
         return ServerFailure(self.launch.name, f"{self.failure}. The next call will start it again.")
