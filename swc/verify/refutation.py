@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from swc_runtime.engine.permissions import can_edit
-
 from swc.diagnostics import Step
 from swc.resolve.program import APPROVED, Program, Proof, Subject
 from swc.verify.editing import fork_can_edit
@@ -13,6 +11,7 @@ from swc.verify.report import Undecided
 from swc.verify.subjects import Use, is_entry, uses
 from swc_runtime.engine.automaton import Fork, State, Workflow
 from swc_runtime.engine.conditions import comparisons, holds
+from swc_runtime.engine.permissions import can_edit
 from swc_runtime.engine.situation import Situation, under_way, workers
 from swc_runtime.engine.values import Data, Json
 
@@ -50,7 +49,7 @@ def refute(program: Program, proof: Proof, violation: Violation) -> Refutation:
         trace = watch.trace
         if use is not None:
             worker = replay.worker(use[0], use[1])
-            trace.append(replay.step_at(worker, call=use[2].call, approved=use[2].asked))
+            trace.append(replay.step_at(worker)._replace(call=use[2].call, approved=use[2].asked))
         unknown = tuple(name for name in guesses if name in watch.unknown)
         return Refutation(tuple(trace), broken.state.name, broken.facts, unknown, watch.lapsed_in)
     raise Undecided(UNCONFIRMED)

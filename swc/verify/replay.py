@@ -78,7 +78,9 @@ class Replay:
         moved = engine.interrupt(self._flow, self.situation, fired.interrupt, worker.branch)
         if not isinstance(moved, engine.Moved):
             raise Undecided(UNCONFIRMED)
-        step = self.step_at(worker, call=fired.call, interrupt=fired.interrupt, to=_destination(moved))
+        step = self.step_at(worker)._replace(
+            call=fired.call, interrupt=fired.interrupt, to=_destination(moved)
+        )
         self.taken.append(Taken(step, worker, moved.happenings, moved.situation))
 
     def answer(self, event: engine.Event) -> engine.Outcome:
@@ -95,17 +97,18 @@ class Replay:
         # A long run repeats a few steps, so each is worded once.
         key = (id(event), _destination(moved))
         if key not in self._steps:
-            step = self.step_at(worker, event=event.name, to=key[1], approved=event.approved)
+            step = self.step_at(worker)._replace(event=event.name, to=key[1], approved=event.approved)
             span = self._line_span(worker.workflow, sent) or step.span
             self._steps[key] = event, step._replace(data=event.data, evidence=event.measured or {}, span=span)
         self.taken.append(Taken(self._steps[key][1], worker, moved.happenings, moved.situation))
         return True
 
-    def step_at(self, worker: Worker, **parts: str | bool | None) -> Step:
+    def step_at(self, worker: Worker) -> Step:
+        """Return a step that says only where `worker` is."""
         own = worker.workflow is self._flow
         span = self._program.spans.states[worker.state.name].name if own and self._program else None
-        step = Step(worker.state.name, branch=worker.branch, workflow=None if own else worker.workflow.name)
-        return step._replace(span=span, **parts)  # type: ignore[arg-type]
+        callee = None if own else worker.workflow.name
+        return Step(worker.state.name, branch=worker.branch, workflow=callee, span=span)
 
     def _line_span(self, flow: Workflow, sent: Sent) -> Span | None:
         if flow is not self._flow or self._program is None:

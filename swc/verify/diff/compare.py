@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 from swc.diagnostics import Step
 from swc.verify.arrows import apply
 from swc.verify.data import named_in
-from swc.verify.diff.product import Edit, Exchange, Extra, Product
+from swc.verify.diff.labels import Edit, Exchange, Extra
+from swc.verify.diff.product import Product
 from swc.verify.diff.shared import accepts, candidates
 from swc.verify.paths import GOAL, Hop, midway, shortest_path
 from swc.verify.places import Place
@@ -63,11 +64,10 @@ class _Run:
     def take(self, hop: Hop) -> None:
         label = self._pair.labels[hop.arrow.edge]
         if isinstance(label, Extra):
-            self.trace.append(
-                self._new.step_at(_at(self._new, label.place), call=label.call, note=label.note)
-            )
+            step = self._new.step_at(_at(self._new, label.place))
+            self.trace.append(step._replace(call=label.call, note=label.note))
         elif isinstance(label, Edit):
-            step = self._new.step_at(_at(self._new, label.place), call=label.call)
+            step = self._new.step_at(_at(self._new, label.place))._replace(call=label.call)
             if label.old is not None:
                 self._old.fire(label.old)
             if label.new is not None:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple, TypeAlias
 
-from swc.abilities import has_shell
 from swc.verify import calls
 from swc.verify.arrows import Arrow, Either, Keep, Operation, Operations, assign
 from swc.verify.data import Variable, named_in
+from swc.verify.diff.labels import Edit, Exchange, Extra, Label
+from swc.verify.diff.settings import looser_limit, other_environment
 from swc.verify.diff.shared import SharedValues, accepts, candidates
 from swc.verify.machine import Machine
 from swc.verify.model import Model, Observer, choices
@@ -19,44 +19,8 @@ from swc.verify.sets import EVERYTHING, Set
 from swc.verify.stand_ins import completed
 from swc_runtime.engine.automaton import EMPTY, Limits, State, Workflow
 from swc_runtime.engine.moves import merged
-from swc_runtime.engine.permissions import can_edit
 from swc_runtime.engine.values import Data, Json
-from swc_runtime.engine.wording import value_text
 
-
-class Exchange(NamedTuple):
-    """An event sent to both. `old` is None if that side refuses it; `forced` is data that it refuses.
-
-    `region` holds the data for which these lines are chosen. The arrow's first `sending` operations give it.
-    """
-
-    event: str
-    new: Sent
-    old: Sent | None
-    old_place: Place | None
-    region: Set
-    sending: int
-    forced: Data = EMPTY
-
-
-class Edit(NamedTuple):
-    """An edit that both permit, and the interrupt that it fires on each side, if any."""
-
-    call: str
-    place: Place
-    new: Fired | None
-    old: Fired | None
-
-
-class Extra(NamedTuple):
-    """Something at `place` that is no event, and that only the new side permits."""
-
-    place: Place
-    note: str
-    call: str | None = None
-
-
-Label: TypeAlias = Exchange | Edit | Extra | None
 _ENDED = State("", "final")
 
 
@@ -170,7 +134,7 @@ class Product(dict[int, list[Arrow]]):
         if call := calls.newly_allowed(before, state):
             yield GOAL, (), Extra(place, "the other refuses this call, or asks first", call)
         elif other is not None and (
-            note := _looser_limit(before.limits, state) or _other_environment(other, place)
+            note := looser_limit(before.limits, state) or other_environment(other, place)
         ):
             yield GOAL, (), Extra(place, note)
         events = [
@@ -307,30 +271,3 @@ def _keeps_limits(edge: Edge) -> bool:
 
 def _has_tools(place: Place) -> bool:
     return place.state is not None and place.state.has_tools
-
-
-def _other_environment(old: Place, new: Place) -> str | None:
-    """Name a variable under which the same command, the agent's or that of evidence, can do other things."""
-    assert old.state is not None and new.state is not None
-    before, after = old.state.env, new.state.env
-    name = next((name for name in (*after, *before) if before.get(name) != after.get(name)), None)
-    if name is None or not (
-        _runs_commands(old.state, old.scope.flow) and _runs_commands(new.state, new.scope.flow)
-    ):
-        return None
-    return f"commands run with {name} " + (
-        f"= {value_text(after[name])}" if name in after else "left as it is"
-    )
-
-
-def _runs_commands(state: State, flow: Workflow) -> bool:
-    named = named_in(line for _, _, line in state.lines())
-    return has_shell(state) or any(flow.data[name].kind == "evidence" for name in named)
-
-
-def _looser_limit(old: Limits, state: State) -> str | None:
-    for unit, before, after in zip(Limits._fields, old, state.limits, strict=True):
-        applies = can_edit(state) if unit in ("lines", "files") else state.has_tools
-        if applies and before is not None and (after is None or after > before):
-            return f"{before + 1} {unit} are within the limit, where the other allows {before}"
-    return None
