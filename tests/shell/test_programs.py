@@ -89,3 +89,24 @@ def test_a_denied_program_is_refused_from_any_folder(shared_project, line):
     state = State("open", allow=(Rule("*"),), deny=(Rule("Bash", ("ship",)),))
 
     assert shared_project.decide(state, line).verdict == "deny"
+
+
+@pytest.mark.parametrize(
+    ("denied", "line", "verdict"),
+    [
+        ("pip install", "uv pip install requests", "deny"),
+        ("pip install", "uv -q pip install -e .", "deny"),
+        ("pip install", "uv pip list", "allow"),
+        ("uv pip install", "pip install requests", "allow"),
+    ],
+)
+def test_a_rule_about_pip_covers_the_pip_in_uv(shared_project, denied, line, verdict):
+    state = State("work", allow=(Rule("*"),), deny=(Rule("Bash", (denied,)),))
+
+    assert shared_project.decide(state, line).verdict == verdict
+
+
+def test_the_store_is_known_by_its_variable(shared_project, monkeypatch, tmp_path):
+    monkeypatch.setenv("SWC_HOME", str(tmp_path))
+
+    assert shared_project.decide("open", 'rm -rf "$SWC_HOME"').verdict == "deny"

@@ -79,7 +79,8 @@ def _admission(permissions: Permissions, command: Command) -> tuple[Verdict, str
 def _hindrance(permissions: Permissions, command: Command) -> str:
     if command.objection:
         return command.objection
-    near = [entry for entry in permissions.entries("allow") if entry.leads(command)]
+    listed = (*permissions.entries("allow"), *permissions.entries("ask"))
+    near = [entry for entry in listed if entry.leads(command)]
     dangers = near[0].unspelled(command) if near else command.dangers
     if dangers and (near or permissions.shell == "bare"):
         does = {"destroys": "destroys work", "rewrites": "changes files past the editing tools"}

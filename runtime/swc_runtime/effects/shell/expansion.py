@@ -155,6 +155,8 @@ class Expander:
             return self.assigned.get(name) or self.variables[name]
         site = self.files.paths.site
         usual = {"HOME": site.home, "TMPDIR": "".join(site.scratch[:1])}
+        if name == "SWC_HOME" and os.environ.get(name):
+            return Value(site.guarded[0])
         if name in usual:
             return Value(usual[name])
         return WILD if name in _COMPUTED or name.isdecimal() or name == "@" else TAME

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from itertools import pairwise
 from typing import TypeAlias
 
 from swc_runtime.engine.effects import Words
@@ -10,6 +11,7 @@ from swc_runtime.engine.programs.options import Arguments
 from swc_runtime.engine.programs.program import OTHER, Program
 from swc_runtime.engine.programs.roles import apply_flags, apply_operands
 from swc_runtime.engine.programs.table import PARENTS, PROGRAMS
+from swc_runtime.engine.programs.table.services import HOST_PROGRAMS, HOST_SETTINGS
 from swc_runtime.engine.programs.usage import UNKNOWN, Setting, Usage
 
 MAX_WRAPPERS = 32
@@ -100,6 +102,8 @@ def _unknown_program(usage: Usage, words: Words) -> None:
     usage.raise_to("other")
     usage.spellings.append(words)
     usage.paths += [("mention", word.rpartition("=")[2]) for word in words[1:]]
+    if words[0] in HOST_PROGRAMS and any(b in HOST_SETTINGS.get(a, ()) for a, b in pairwise(words)):
+        usage.raise_to("person")
     if any("swc" in word for word in words):
         from swc_runtime.engine.programs.scripts import person_mentioned
 
@@ -139,12 +143,23 @@ def _apply(usage: Usage, key: str, program: Program, words: Words) -> Words:
             spelled = program.kind in ("rewrites", "destroys")
             usage.raise_to(program.kind, *([key.rpartition(" ")[2]] if spelled else []))
             usage.alters_tree |= program.alters
-    usage.prints = program.prints
+    usage.prints = "" if program.prints == "facts" and _may_echo(program, arguments, rest) else program.prints
     apply_flags(usage, arguments, dry)
     _suspect_flags(usage, program, arguments)
     if program.reader:
         return _reader(program.reader)(usage, arguments, words)
     return apply_operands(usage, program, arguments, key, dry)
+
+
+def _may_echo(program: Program, arguments: Arguments, words: Words) -> bool:
+    """Tell whether the line can make a program of facts print a flag, as `git rev-parse -delete` does."""
+    flags = {word.partition("=")[0] for word in words if word.startswith("-") and not word[1:].isdecimal()}
+    if program.plain and not flags.issubset(program.plain.split()):
+        return True
+    inner = (
+        piece for word in words for piece in word.replace("=", " ").split() if not word.startswith(piece)
+    )
+    return any(piece.startswith("-") for piece in (*inner, *arguments.after_dashes))
 
 
 def _suspect_flags(usage: Usage, program: Program, arguments: Arguments) -> None:

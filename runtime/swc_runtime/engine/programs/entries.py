@@ -26,7 +26,8 @@ def entry_command(entry: str) -> Command:
     lost = set(words) - set(command.words) - {"-m"}
     if any(word.startswith("-") or "=" in word or ("/" in word and command.dangers) for word in lost):
         return command._replace(words=words, spellings=())
-    return command
+    # An entry for `uv pip install` says nothing of the `pip install` that it embeds.
+    return command._replace(spellings=()) if command.spellings == (words[1:],) else command
 
 
 def rewrites_tree(entry: str) -> bool:

@@ -60,7 +60,7 @@ def git_diff(usage: Usage, arguments: Arguments, words: Words) -> Words:
     elif arguments.has("names"):
         usage.walks.append(("name", _listed(*listing)))
         usage.prints = "names"
-    elif set(arguments.values("format")) <= {"%H", "%h", "format:%H", "format:%h"}:
+    elif (formats := set(arguments.values("format"))) and formats <= {"%H", "%h", "format:%H", "format:%h"}:
         usage.prints = "facts"
     return ()
 

@@ -35,7 +35,8 @@ class Program(NamedTuple):
     Any other role is a mark for the row's `reader`, the function in this package that knows its finer points.
 
     `alters` says that the program is known to change the work tree. `prints` says what it puts out: `facts`
-    such as numbers and hashes, `names` of files, or some of the `lines` that it is given.
+    such as numbers and hashes, `names` of files, or some of the `lines` that it is given. Where flags can
+    make it print more than facts, `plain` lists those that do not.
     `same_as` is the usual spelling of the row. With `clusters`, `-ab` means `-a -b`.
     """
 
@@ -48,6 +49,7 @@ class Program(NamedTuple):
     prints: str = ""
     same_as: str = ""
     clusters: bool = True
+    plain: str = ""
 
 
 def wrapper(flags: str = "", operands: str = "command", reader: str = "") -> Program:

@@ -123,6 +123,12 @@ def fetcher(usage: Usage, arguments: Arguments, words: Words) -> Words:
     return (name, *rest)
 
 
+def embedded(usage: Usage, arguments: Arguments, words: Words) -> Words:
+    """Read `uv pip install`, to which a rule about `pip install` applies, though not the other way round."""
+    usage.spellings += [words[1:], words]
+    return ()
+
+
 def interpreter(usage: Usage, arguments: Arguments, words: Words) -> Words:
     if arguments.has("version") and not arguments.operands and not arguments.has("inline"):
         return ()
@@ -151,6 +157,9 @@ def _read_code(usage: Usage, code: str) -> None:
 def python(usage: Usage, arguments: Arguments, words: Words) -> Words:
     # All that follows `-m NAME` or `-c CODE` belongs to that program, not to Python.
     option = next((each for each in arguments.options if each.role in ("module", "inline")), None)
+    if option is None and arguments.operands[:2] in (["manage.py", "test"], ["manage.py", "check"]):
+        usage.raise_to("checks")
+        return ()
     if option is None or option.role == "inline":
         return interpreter(usage, arguments, words)
     typed = option.spellings[-1]

@@ -9,6 +9,14 @@ _DIFF = (
     "--name-only:names --all:all --format|--pretty?format"
 )
 _FILTERS = "--contains|--no-contains|--merged|--no-merged|--points-at:list --sort= --format= -l|--list:list"
+_NAMING = (
+    "-q --quiet --verify --short --abbrev-ref --symbolic-full-name --show-toplevel --show-prefix --show-cdup "
+    "--git-dir --git-common-dir --absolute-git-dir --is-inside-work-tree --path-format --name-only --tags"
+)
+_COUNTING = (
+    "-- -n --max-count --count --all --tags --branches --reverse --first-parent --max-parents --merges "
+    "--no-merges --left-right --since --until --before --after --author --grep --skip --abbrev-commit"
+)
 _REMOTE = "--upload-pack|--receive-pack|--exec=runs"
 
 ROWS = {
@@ -25,8 +33,9 @@ ROWS = {
     "check-attr, ls-tree, version, var, verify-commit, verify-tag, patch-id, check-ref-format": Program(
         "reads", "--output=output"
     ),
-    "git: rev-parse, merge-base, describe, name-rev, show-ref": FACTS,
-    "git: rev-list": Program("reads", "--output=output", prints="facts"),
+    "git: merge-base, describe, show-ref": FACTS,
+    "git: rev-parse, name-rev": Program("reads", prints="facts", plain=_NAMING),
+    "git: rev-list": Program("reads", "--output=output", prints="facts", plain=_COUNTING),
     "git: help": Program("reads", "-w|--web:runs"),
     "git: fsck": Program("reads", "--lost-found:runs"),
     "git: ls-remote": Program("reads", _REMOTE),
@@ -45,6 +54,7 @@ ROWS = {
         "-d|--delete|-m|--move|-c|--copy|-u|--set-upstream-to|--unset-upstream|--edit-description:runs",
         reader="files.bare",
         prints="facts",
+        plain="--show-current -a --all -r --remotes -l --list --merged --no-merged --contains --sort",
     ),
     "git: tag": Program(
         "reads", f"{_FILTERS} -n?list -d|--delete:runs -f|--force:runs -m= -F=read", reader="files.bare"

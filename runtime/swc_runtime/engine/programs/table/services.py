@@ -11,6 +11,14 @@ PERSON_COMMANDS = (
     "watch, eval, token, team"
 )
 
+HOST_PROGRAMS = ("claude", "codex", "opencode")
+HOST_SETTINGS = {
+    "mcp": ("add", "add-json", "remove", "reset-project-choices"),
+    "plugin": ("install", "uninstall", "remove", "enable", "disable"),
+    "config": ("set", "add", "remove"),
+}
+"""The subcommands with which a host's own program changes its hook or MCP settings."""
+
 ROWS = {
     "swc": OTHER,
     "swc-lang": alias("swc"),
