@@ -1,18 +1,25 @@
 """What one visit to a state has used, and the five limits on it."""
 
-from collections.abc import Mapping, Sequence
+from _blake2 import blake2b
+from collections.abc import Sequence
 
 from swc_runtime.engine.automaton import Limits
 from swc_runtime.engine.records import NamedTuple
 
+READINGS_KEPT = 4096
+_MARK_BYTES = 6
+
 
 class Usage(NamedTuple):
-    """`files` and `reads` are kept only where a limit needs them. `reads` counts each distinct reading."""
+    """`files` and `reads` are kept only where a limit needs them.
+
+    `reads` has a short mark for each of the latest distinct readings, so a long visit stays cheap.
+    """
 
     calls: int = 0
     bytes: int = 0
     files: Sequence[str] = ()
-    reads: Mapping[str, int] = {}
+    reads: str = ""
     rereads: int = 0
 
 
@@ -57,8 +64,14 @@ def spend(limits: Limits, usage: Usage, cost: Cost) -> Usage | Overrun:
             changed = f". You can still change {', '.join(usage.files[:10])}" if usage.files else ""
             return Overrun(f"limit {limits.files} files", f"this would make {len(files)}{changed}")
     if limits.rereads is not None and cost.reads:
-        rereads += len(reads.keys() & cost.reads)
+        marks = dict.fromkeys(map(_mark, cost.reads))
+        fresh = [mark for mark in marks if mark not in reads]
+        rereads += len(marks) - len(fresh)
         if rereads > limits.rereads:
             return Overrun(f"limit {limits.rereads} rereads", "you have read this, and it has not changed")
-        reads = {**reads, **{key: reads.get(key, 0) + 1 for key in cost.reads}}
+        reads = "".join((reads, *fresh))[-READINGS_KEPT * len(_mark("")) :]
     return Usage(calls + cost.calls, size, files, reads, rereads)
+
+
+def _mark(reading: str) -> str:
+    return blake2b(reading.encode(errors="surrogatepass"), digest_size=_MARK_BYTES).hexdigest() + " "
