@@ -8,7 +8,7 @@ from swc.diagnostics import Diagnostic, Label, Span
 from swc.resolve.program import Action, Answer, Attempt, Given, Scenario, Send
 from swc_runtime.engine import step
 from swc_runtime.engine.automaton import Rule, State, Workflow
-from swc_runtime.engine.decision import Decision, decide
+from swc_runtime.engine.decision import Decision, decide, reading_after
 from swc_runtime.engine.effects import Change, Effect, Effects, Reading, ToolCall
 from swc_runtime.engine.hypothetical import imagine
 from swc_runtime.engine.situation import Worker, workers
@@ -65,6 +65,7 @@ class _Run:
         self.path: list[str] = []
         self.branch: str | None = None
         self.branch_end: str | None = None
+        self.left = flow.states[flow.start]
         self.held_event: step.Event | None = None
         self.held_call: tuple[Decision, Effects] | None = None
         self.changes: Counter[str] = Counter()
@@ -144,7 +145,10 @@ class _Run:
             return Decision("deny", waiting.reason, "", Usage())
         worker = self._worker()
         if worker is None:
-            return decide(self.flow.states[self.situation.position.state], effects, flow=self.flow)
+            rules = reading_after(self.flow.states[self.flow.start], self.left)
+            final = self.flow.states[self.situation.position.state]
+            hide = tuple(name for state in self.flow.states.values() for name in state.hide)
+            return decide(rules._replace(name=final.name, kind=final.kind, hide=hide), effects)
         effects = effects._replace(parts=tuple(map(self._versioned, effects.parts)))
         usage = self.usage.get(_visit(worker.branch, worker.workflow, worker.state), Usage())
         return decide(worker.state, effects, usage, flow=worker.workflow, interrupt=worker.interrupt)
@@ -186,6 +190,7 @@ class _Run:
 
     def _move(self, moved: step.Moved) -> None:
         self.situation, self.branch_end = moved.situation, None
+        self.left = moved.worker.state if moved.worker else self.left
         for kind, workflow, name, branch in moved.happenings:
             state = workflow.states[name]
             if kind == "entered":

@@ -139,3 +139,13 @@ def test_an_edit_with_a_size_is_held_to_the_limit_on_lines(lines, passes):
     ).program
 
     assert (play(program.workflow, program.scenarios[0]) is None) == passes
+
+
+def test_a_final_keeps_the_restrictions_of_the_state_before_it():
+    compiled = compile_text(
+        "workflow w\nallow Read\nstate open { on GO -> narrow }\n"
+        'state narrow {\ndeny Read("keys/**")\non QUIT -> failed\n}\nfailure failed\n'
+        'test "ends" {\nsend GO\nsend QUIT\naccept Read("a.py")\nrefuse Read("keys/a")\nrefuse Edit\n}\n'
+    )
+
+    assert play(compiled.program.workflow, compiled.program.scenarios[0]) is None

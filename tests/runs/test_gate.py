@@ -220,3 +220,59 @@ def test_only_a_whole_verified_workflow_starts(world, body, cause):
     with pytest.raises(RunError, match=cause):
         world.runs.start("w")
     assert world.runs.store.history(None, 1) == []
+
+
+@pytest.mark.parametrize("how", ["fails", "is declined"])
+def test_an_interrupt_is_withdrawn_if_its_edit_never_happens(world, how):
+    world.start(INTERRUPTED)
+
+    if how == "fails":
+        assert world.use("Edit", "db/schema.sql", failed=True) is None
+    else:
+        world.before("Edit", "db/schema.sql")
+        world.runs.prompt(world.caller)
+
+    assert (world.state["state"], world.state["limits_left"]) == ("build", {"calls": 4})
+    assert world.log("transition")[-1]["withdrawn"] == "schema"
+
+
+def test_an_interrupt_stands_if_a_failed_edit_touched_the_file(world):
+    world.start(INTERRUPTED)
+
+    world.use("Edit", "db/schema.sql", lambda: world.write("db/schema.sql", "half"), failed=True)
+    world.runs.prompt(world.caller)
+
+    assert world.state["state"] == "validate"
+
+
+def test_an_edit_that_runs_after_a_prompt_still_fires_its_interrupt(world):
+    world.start(INTERRUPTED)
+
+    notice = world.use("Edit", "db/schema.sql", lambda: world.runs.prompt(world.caller))
+
+    assert "interrupt `schema`" in notice
+    assert world.state["state"] == "validate"
+
+
+def test_a_command_that_was_asked_about_fires_even_if_it_ends_in_failure(world):
+    world.start(INTERRUPTED.replace("ask Write", "ask Write, Bash"))
+
+    world.use("Bash", "touch db/new.sql && false", lambda: world.write("db/new.sql", ""), failed=True)
+
+    assert world.state["state"] == "validate"
+
+
+@pytest.mark.parametrize("rules", ['allow Read\ndeny Read("db/**")', 'allow Read("/calc.py")'])
+def test_giving_up_unlocks_no_file_and_no_variable(world, rules):
+    world.start(
+        "workflow w\nstate open {\nallow Read\non GO -> narrow\n}\n"
+        f"state narrow {{\n{rules}\nhide DB_URL\non QUIT -> failed\n}}\nfailure failed\n"
+        'prove never Read("db/*.sql") after narrow\n'
+    )
+    world.send("GO")
+    world.send("QUIT")
+
+    assert world.answer("Read", "calc.py") == "allow"
+    assert world.answer("Read", "db/schema.sql") == "deny"
+    assert world.answer("Bash", "cat db/schema.sql") == "deny"
+    assert world.answer("Bash", "echo $DB_URL") == "deny"

@@ -1,6 +1,7 @@
 """What a script changes out of sight counts as an edit."""
 
 import os
+from functools import partial
 
 import pytest
 
@@ -191,3 +192,14 @@ def test_a_run_in_another_worktree_is_judged_and_compared_there(world, tmp_path_
     assert world.answer("Edit", "tests/test_calc.py") == "deny"
     assert world.runs.find(Caller()).id == world.run_id
     assert "held" in world.use("Bash", "./script", lambda: world.write("tests/test_calc.py", ""))
+
+
+def test_a_report_that_each_test_run_rewrites_is_no_edit(testing):
+    for text in ("first", "second"):
+        assert testing.use("Bash", "pytest", partial(testing.write, "report.xml", text)) is None
+
+
+def test_an_ignored_file_is_no_edit_even_if_it_was_there_before(testing):
+    testing.write("ignored/out.js", "old")
+
+    assert testing.use("Bash", "pytest", lambda: testing.write("ignored/out.js", "rebuilt")) is None

@@ -112,7 +112,16 @@ def decide_found(
     return decision, paths if decision.verdict == "deny" else []
 
 
-def reading_only(state: State) -> State:
+def reading_after(first: State, last: State) -> State:
+    """Return what may be read once a run has ended from `last`. Ending lifts no restriction on reading.
+
+    The `first` state has all of the workflow's top-level rules, which a callee's state lacks.
+    """
+    reader = last if permissions_of(last).about("Read").grants() else first
+    return _reading_only(reader._replace(deny=tuple(dict.fromkeys((*first.deny, *last.deny)))))
+
+
+def _reading_only(state: State) -> State:
     """Return what is left of a state once its run has ended: reading, and no more of it than before."""
     permissions = permissions_of(state)
     grants = [(tool, permissions.about(tool)) for tool in READERS]
@@ -135,9 +144,9 @@ def is_cache(path: str) -> bool:
 
 
 def _decide_after_end(final: State, effects: Effects, usage: Usage, flow: Workflow | None) -> Decision:
-    # A final has no rules of its own, and the first state has all of the workflow's top-level ones.
+    # Only a run knows which state it came from, and it puts those rules in the final and gives no `flow`.
     permissions = permissions_of(
-        reading_only(final if flow is None else flow.states[flow.start]), effects.site
+        _reading_only(final if flow is None else flow.states[flow.start]), effects.site
     )
     ruling = rule_on(permissions, effects)
     if ruling.verdict == "allow":

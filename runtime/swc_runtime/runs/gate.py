@@ -12,7 +12,7 @@ from swc_runtime.engine.tools import always_passes, canonical, is_own
 from swc_runtime.project import ProjectError
 from swc_runtime.runs.briefing import waiting_text
 from swc_runtime.runs.describing import call_digest, call_question, call_subject, places_digest
-from swc_runtime.runs.moving import fire_interrupt
+from swc_runtime.runs.moving import fire_early, fire_interrupt, withdraw_interrupt
 from swc_runtime.runs.policy import project_policy
 from swc_runtime.runs.privacy import CREDENTIALS
 from swc_runtime.runs.rows import Admitted, Ask, Session
@@ -187,13 +187,10 @@ class Gate(Watching):
         edits = [part.path for part in effects.parts if isinstance(part, Change)]
         run.edits += any(not os.path.isabs(path) for path in edits)
         admitted = request.admitted(run.id, effects, "approved" if approver else verdict.answer)
+        admitted = admitted._replace(fires=decision.fires)
         if decision.fires and verdict.answer == "allow":
-            # The run moves now, so that no event can get in between the edit and its interrupt.
-            admitted = admitted._replace(
-                notice=fire_interrupt(self.store, run, worker.branch, decision.fires)
-            )
-        else:
-            admitted = admitted._replace(fires=decision.fires)
+            named = [] if decision.watch else edits
+            admitted = admitted._replace(notice=fire_early(self.store, run, worker, decision.fires, named))
         visit = run.visit(worker).number
         self.store.admit(
             admitted._replace(branch=worker.branch, visit=visit, edits=json.dumps(edits), snapshot=before)
@@ -242,7 +239,16 @@ class Gate(Watching):
             run.log("approved", kind="call", tool=tool, call_id=call.id, by="the host's prompt")
         if call.notice is None and (worker.branch, visit.number) == (call.branch, call.visit):
             run.use(worker, visit.usage._replace(bytes=visit.usage.bytes + size))
-        return call.notice or (None if failed else fire_interrupt(self.store, run, call.branch, call.fires))
+        # An earlier visit is current only if the call's interrupt was withdrawn while it was still to run.
+        if call.notice is None or visit.number < call.visit:
+            # A command that fails may have made its change first.
+            ran = not failed or call.snapshot is not None
+            return fire_interrupt(self.store, run, call.branch, call.fires) if ran else None
+        if visit.number == call.visit:
+            if failed and withdraw_interrupt(run):
+                return None
+            run.retreat = None
+        return call.notice
 
 
 def _decide(run: Run, worker: Worker, effects: Effects) -> Decision:
@@ -251,7 +257,8 @@ def _decide(run: Run, worker: Worker, effects: Effects) -> Decision:
     # With either of these, an agent could approve its own work.
     if credentials := tuple(name for name in CREDENTIALS if os.environ.get(name)):
         state = state._replace(hide=(*state.hide, *credentials))
-    decision = decide(state, effects, usage, flow=worker.workflow, interrupt=worker.interrupt)
+    flow = worker.workflow if state.kind == "working" else None
+    decision = decide(state, effects, usage, flow=flow, interrupt=worker.interrupt)
     if run.pending is None or always_passes(effects.tool):
         return decision
     return decision._replace(verdict="deny", reason=waiting_text(run.pending), rule="waiting for a person")

@@ -19,7 +19,7 @@ _WORDING = {
     "session": ("bound to session {session}", "freed from session {cleared}"),
     "tool_call": ("{decision} {tool}", " {subject}", ", approved by {approved_by}"),
     "guard_blocked": ("deny {tool}", " {subject}", ": {reason}"),
-    "transition": ("{trigger}", "interrupt {interrupt}", ": {from} -> {to}"),
+    "transition": ("{trigger}", "interrupt {interrupt}", "withdrew {withdrawn}", ": {from} -> {to}"),
     "event_refused": ("{trigger} refused: {reason}",),
     "evidence": ("measured {name}", " = {value}", ": `{command}`", " exited with {status}", ", {problem}"),
     "approval_gate": ("{trigger} waits for a person: {message}",),

@@ -3,8 +3,8 @@
 import time
 from typing import Literal, TypeAlias
 
-from swc_runtime.engine.automaton import State, Workflow
-from swc_runtime.engine.decision import reading_only
+from swc_runtime.engine.automaton import Rule, State, Workflow
+from swc_runtime.engine.decision import reading_after
 from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.situation import Situation, Worker, situation_from_json
 from swc_runtime.engine.step import Moved, find_worker
@@ -13,6 +13,8 @@ from swc_runtime.runs.privacy import Secrets
 from swc_runtime.runs.types import Elsewhere, Record
 
 Status: TypeAlias = Literal["active", "paused", "completed", "failed", "stopped"]
+
+_RULES = ("allow", "ask", "deny")
 
 
 class Visit(NamedTuple):
@@ -30,6 +32,16 @@ class Entry(NamedTuple):
     event: str
     fields: Record
     output: str | None = None
+
+
+def rules_of(state: State) -> Record:
+    return {kind: getattr(state, kind) for kind in _RULES}
+
+
+def with_rules(state: State, stored: Record) -> State:
+    """Give `state` the rules that `rules_of` returned, which may have been through JSON since."""
+    allow, ask, deny = (tuple(Rule(tool, tuple(scopes)) for tool, scopes in stored[kind]) for kind in _RULES)
+    return state._replace(allow=allow, ask=ask, deny=deny)
 
 
 class Run:
@@ -63,6 +75,12 @@ class Run:
         self.answer: Record | None = stored.get("answer")
         """What came of the latest answer, until the run next moves."""
         self.notes: Record = stored.get("notes", {})
+        self.left: dict[str, Record] = stored.get("left", {})
+        """By branch, the rules of the state from which it, or the whole run, ended."""
+        self.retreat: Record | None = stored.get("retreat")
+        """The way back from an interrupt whose edit may yet fail or be declined, until the run next moves."""
+        self.untracked: list[str] = stored.get("untracked", [])
+        """Without git, the latest files that commands made and no rule named, such as reports."""
         self.reminded: bool = stored.get("reminded", False)
         self.unsaved: list[Entry] = []
 
@@ -103,7 +121,8 @@ class Run:
             if self.is_final
             else State(f"{branch} (ended)", "final")
         )
-        rules = reading_only(self.flow.states[self.flow.start])
+        first, left = self.flow.states[self.flow.start], self.left.get("" if self.is_final else branch or "")
+        rules = reading_after(first, with_rules(first, left) if left else first)
         state = end._replace(allow=rules.allow, ask=rules.ask, deny=rules.deny, hide=tuple(self.hidden))
         return Worker(branch, self.flow, state, self.situation.data, None)
 
@@ -118,6 +137,9 @@ class Run:
     def suspend(self, worker: Worker) -> None:
         self.suspended[f"{worker.branch or ''} {worker.workflow.name}"] = self.visit(worker).usage
 
+    def unsuspend(self, branch: str | None, workflow: str) -> Usage:
+        return self.suspended.pop(f"{branch or ''} {workflow}")
+
     def enter(self, moved: Moved) -> None:
         """Take up the situation of `moved`, with fresh limits on entry and the old ones on `return`."""
         self.situation = moved.situation
@@ -125,9 +147,9 @@ class Run:
             if kind == "joined":
                 self.visits.clear()
             else:
-                usage = self.suspended.pop(f"{branch or ''} {flow.name}") if kind == "resumed" else Usage()
+                usage = self.unsuspend(branch, flow.name) if kind == "resumed" else Usage()
                 self.visits[branch or ""] = Visit(self.logged + 1, usage)
-        self.answer = None
+        self.answer = self.retreat = None
 
     def log(self, event: str, /, **fields: object) -> None:
         """Append to the log when the run is next saved. None is left out, and `output` is kept aside."""

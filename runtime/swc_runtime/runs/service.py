@@ -15,6 +15,7 @@ from swc_runtime.project import ProjectError
 from swc_runtime.runs.approvals import Approvals
 from swc_runtime.runs.briefing import briefing_text, state_record
 from swc_runtime.runs.gate import Gate
+from swc_runtime.runs.moving import withdraw_interrupt
 from swc_runtime.runs.rows import Session
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Caller, Record, RunError
@@ -75,6 +76,7 @@ class Runs(Gate, Approvals):
                 now.reminded = False
                 # The person may have edited files since a command that they declined or cut short.
                 self.store.unwatch(now.id, every_branch=True)
+                withdraw_interrupt(now)
                 if now.live and now.is_final:
                     self._release(now, None, "a person prompted")
         with self.store.transaction(self.project.root):

@@ -6,6 +6,7 @@ from functools import partial
 
 from swc_runtime.engine.automaton import Limits
 from swc_runtime.engine.decision import Found, decide_found
+from swc_runtime.project import git_root
 from swc_runtime.runs.briefing import files_text, waiting_text
 from swc_runtime.runs.ledger import Ledger
 from swc_runtime.runs.moving import fire_interrupt
@@ -24,9 +25,11 @@ class Watching(Ledger):
             return []
         folder = run.work_tree()
         try:
-            return changes(folder, snapshot_from_json(json.loads(call.snapshot)))
+            found = changes(folder, snapshot_from_json(json.loads(call.snapshot)))
         except RunError as error:
             return error
+        untracked = set(run.untracked)
+        return [each._replace(tracked=False) if each.path in untracked else each for each in found]
 
     def _settle(self, run: Run, call: Admitted, found: list[Found] | RunError) -> str | None:
         """End `call`, and count what it was `found` to change as edits. Return any news for the agent."""
@@ -53,6 +56,9 @@ class Watching(Ledger):
         decision, offending = judge(worker.state, found)
         if decision.verdict == "allow":
             run.use(worker, decision.usage)
+            if git_root(run.workdir) is None:
+                made = (each.path for each in found if not each.tracked)
+                run.untracked = list(dict.fromkeys([*run.untracked, *made]))[-_FILES_KEPT:]
             if tracked := [each.path for each in found if each.tracked]:
                 run.edits += 1
                 run.log("files_changed", state=worker.state.name, branch=worker.branch, files=tracked)

@@ -10,6 +10,7 @@ from typing import Any
 
 from swc_runtime.effects.lines import changed_lines
 from swc_runtime.engine.decision import Found, is_cache
+from swc_runtime.engine.patterns import PathSet
 from swc_runtime.engine.records import NamedTuple
 from swc_runtime.project import git_root, state_folder
 from swc_runtime.runs.digests import digest, file_stamp
@@ -159,23 +160,36 @@ def _mark(path: str, tracked: bool, budget: int, count_lines: bool) -> tuple[Mar
 
 
 def _walk(root: str) -> list[str]:
-    """List the files under `root`, leaving out caches, virtual environments and version control's own."""
+    """List the files under `root` but for caches, virtual environments and what its `.gitignore` names."""
     paths: list[str] = []
+    ignored = _ignored(root)
     for folder, folders, names in os.walk(root):
         if folder != root and ("CACHEDIR.TAG" in names or "pyvenv.cfg" in names):
             folders.clear()
             continue
         prefix = "" if folder == root else f"{os.path.relpath(folder, root)}/"
         folders[:] = [
-            n for n in folders if n not in (".git", ".hg", ".svn") and not is_cache(f"{prefix}{n}/_")
+            n
+            for n in folders
+            if n not in (".git", ".hg", ".svn")
+            and not is_cache(f"{prefix}{n}/_")
+            and not ignored.matches(prefix + n, folder=True)
         ]
-        paths += (prefix + name for name in names if not is_cache(prefix + name))
+        paths += (path for name in names if not is_cache(path := prefix + name) and not ignored.matches(path))
         if len(paths) > MOST_FILES_WITHOUT_GIT:
             raise RunError(
                 f"{root} has over {MOST_FILES_WITHOUT_GIT:,} files and no git repository, so swc cannot tell "
                 "what a command changes. Run `git init` there, or `swc init` in the project's own folder."
             )
     return paths
+
+
+def _ignored(root: str) -> PathSet:
+    try:
+        with open(os.path.join(root, ".gitignore"), encoding="utf-8-sig", errors="replace") as file:
+            return PathSet(tuple(line for line in file.read().splitlines() if not line.startswith("#")))
+    except OSError:
+        return PathSet(())
 
 
 def git(root: str, *arguments: str) -> str | None:
