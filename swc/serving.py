@@ -55,7 +55,7 @@ def _page(name: str) -> str:
 
 def _schema() -> str:
     from swc.canonical.emit import json_text
-    from swc.canonical.shape import json_schema
+    from swc.canonical.schema import json_schema
 
     return json_text(json_schema())
 

@@ -40,12 +40,6 @@ def emit(program: Program) -> Object:
     return _Emitter(program.workflow).extended(riders)
 
 
-def emit_workflow(flow: Workflow) -> Object:
-    """Return the JSON of a bare automaton and its callees."""
-    callees = {name: emit_workflow(callee) for name, callee in flow.callees.items()}
-    return _Emitter(flow).extended({"callees": callees})
-
-
 def statewright(flow: Workflow) -> Object:
     """Return the canonical fields alone. `portability.extensions` says what that loses."""
     emitter = _Emitter(flow._replace(meta={k: v for k, v in flow.meta.items() if takes_meta(k, v)}))

@@ -3,8 +3,7 @@
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, ValidationInfo, field_validator
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import PydanticCustomError, core_schema
+from pydantic_core import PydanticCustomError
 
 Count: TypeAlias = Annotated[int, Field(ge=0)]
 
@@ -361,19 +360,3 @@ class Workflow(Open):
     guards: dict[str, Guard] = {}
     interrupts: dict[str, Interrupt] = {}
     extension: WorkflowExtension | None = Field(None, alias="x-swc")
-
-
-class _Generator(GenerateJsonSchema):
-    def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
-        # The first shape that fits is the one meant, and a later one may fit too.
-        return {"anyOf": super().tagged_union_schema(schema)["oneOf"]}
-
-    def field_title_should_be_set(self, schema: object) -> bool:
-        return False
-
-
-def json_schema() -> dict[str, Any]:
-    """Return the JSON Schema, draft 2020-12, of a workflow."""
-    schema = Workflow.model_json_schema(schema_generator=_Generator)
-    definitions = schema["$defs"]
-    return {"$schema": _Generator.schema_dialect, **definitions["Workflow"], "$defs": definitions}

@@ -3,7 +3,7 @@
 import sys
 
 from swc.canonical.emit import json_text
-from swc.canonical.shape import json_schema
+from swc.canonical.schema import json_schema
 
 
 def schema() -> None:

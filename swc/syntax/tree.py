@@ -5,7 +5,7 @@ Nodes are tuples, so tell them apart with `isinstance` or `match`, never with `=
 """
 
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from swc.diagnostics import Span
 from swc_runtime.engine.automaton import EMPTY
@@ -373,8 +373,9 @@ Node: TypeAlias = Statement | Action | Part
 
 def walk(node: Node | File) -> Iterator[Node]:
     """Yield every node inside `node`, each before its own parts, in the order written."""
-    for field in (node.statements,) if isinstance(node, File) else node[:-1]:
+    fields: tuple[Any, ...] = (node.statements,) if isinstance(node, File) else node[:-1]
+    for field in fields:
         for part in field if type(field) is tuple else (field,):
-            if isinstance(part, tuple):
-                yield part  # type: ignore[misc]
-                yield from walk(part)  # type: ignore[arg-type]
+            if hasattr(part, "span"):
+                yield part
+                yield from walk(part)

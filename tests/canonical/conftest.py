@@ -1,7 +1,7 @@
 import pytest
 from jsonschema import Draft202012Validator
 
-from swc.canonical.shape import json_schema
+from swc.canonical.schema import json_schema
 
 
 @pytest.fixture(scope="session")

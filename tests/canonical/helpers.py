@@ -6,12 +6,22 @@ from swc.canonical.emit import emit
 from swc.canonical.importing import source_text
 from swc.canonical.reader import read_json
 from swc.compiler import compile_text
+from swc.resolve.program import Program
 
 
 def program_of(text):
     compilation = compile_text(text, verify=False)
     assert compilation.ok, (text, compilation.errors)
     return compilation.program
+
+
+def emit_workflow(flow):
+    """Emit an automaton that no text stands behind."""
+
+    def bare(each):
+        return Program(each, None, callees={name: bare(callee) for name, callee in each.callees.items()})
+
+    return emit(bare(flow))
 
 
 def built(text):

@@ -6,12 +6,12 @@ import json
 from hypothesis import given
 
 from swc.canonical.alternatives import Expander
-from swc.canonical.emit import emit_workflow, json_text, statewright
+from swc.canonical.emit import json_text, statewright
 from swc.canonical.portability import extensions
 from swc_runtime.engine.conditions import holds
 from swc_runtime.engine.loading import load
 from tests.canonical import statewright as peer
-from tests.canonical.helpers import built, imported, program_of
+from tests.canonical.helpers import built, emit_workflow, imported, program_of
 from tests.canonical.strategies import DATA, conditions, fingerprint, workflows
 
 SAMPLES = [None, True, False, 0, 1, 1.5, 2, 3, "low", "high", "ok", "no", [1, True]]
