@@ -42,6 +42,29 @@ def test_cursor_always_gets_an_answer(project, cursor):
     assert "not reached a final" in cursor("stop", status="completed")["followup_message"]
 
 
+def test_cursors_write_of_a_file_that_exists_may_pass_as_an_edit(project, cursor):
+    project.write("docs/a.md", "")
+    project.start('allow Edit("*.py"), Write("docs/**")\ndeny Edit("tests/**")\nlimit 1 lines')
+
+    def passes(path, content="one\nthree\n"):
+        answer = cursor("preToolUse", tool_name="Write", tool_input={"file_path": path, "content": content})
+        return answer["permission"] == "allow"
+
+    assert not passes("new.py", "")
+    assert not passes("tests/test_calc.py", "")
+    assert not passes("calc.py", "three\nfour\n")
+    assert passes("calc.py")
+    assert passes("docs/a.md", "")
+
+
+def test_cursors_other_ways_to_read_pass_where_reading_does(project, cursor):
+    project.start("allow Read, Grep, Glob")
+
+    for tool in ("ReadLints", "SemanticSearch"):
+        assert cursor("preToolUse", tool_name=tool, tool_input={}) == {"permission": "allow"}
+    assert cursor("beforeMCPExecution", tool_name="swc_get_state", tool_input="") == {"permission": "allow"}
+
+
 def test_cursors_deliveries_of_one_call_count_once(project, cursor):
     project.start("allow Read\nlimit 2 calls")
 

@@ -74,6 +74,22 @@ def test_a_switch_that_turns_the_gate_off_is_found(project, installed, host, nam
     assert problem in problems(setup.findings())
 
 
+def test_a_hook_that_makes_codex_discard_the_file_is_found(project, installed):
+    project.write(".codex/hooks.json", '{"hooks": {"Stop": [{"hooks": [{"type": "http", "url": "x"}]}]}}')
+
+    assert "discards all" in problems(installed("codex").findings())
+
+
+def test_claude_codes_personal_settings_matter_only_in_a_subfolder(project, installed, monkeypatch):
+    setup = installed("claude-code")
+    (project.root / ".claude/settings.local.json").unlink()
+    assert setup.outdated() == []
+
+    monkeypatch.chdir("tests")
+
+    assert setup.outdated() == [".claude/settings.local.json"]
+
+
 def test_claude_codes_plugin_counts_as_its_gate(project):
     project.write(Path.home() / ".claude/settings.json", '{"enabledPlugins": {"swc@swc": true}}')
     setup = SETUPS["claude-code"](Draft(str(project.root)))

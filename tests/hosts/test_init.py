@@ -1,6 +1,7 @@
 """`swc init`, on settings as people save them."""
 
 import json
+import subprocess
 import tomllib
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 
 from swc_runtime.hosts.claude_code import KINDS
 from swc_runtime.hosts.setup import hook_files
-from swc_runtime.hosts.setup.claude_code import SERVER
+from swc_runtime.hosts.setup.claude_code import PERSONAL, SERVER
 from swc_runtime.hosts.setup.files import Draft, SettingsError
 from swc_runtime.hosts.setup.json_text import parse
 from swc_runtime.hosts.setup.registry import SETUPS
@@ -22,6 +23,7 @@ SAVED = {
     ".codex/hooks.json": f'{{\n\t"hooks": {{\n\t\t"Stop": [\n\t\t\t{THEIRS}\n\t\t]\n\t}}\n}}\n',
     ".codex/config.toml": '# Ours.\nmodel = "m"  # quick\n\n[mcp_servers.a]\nurl = "a"\n\n[tui]\nx = 1\n',
     "opencode.jsonc": '// Ours.\n{\n  "$schema": "s",\n  "permission": {\n    "*": "ask", // x\n  },\n}\n',
+    ".claude/settings.local.json": '{"permissions": {"allow": ["Bash(ls)"]}}\n',
     ".pi/mcp.json": '{\n  "mcpServers": {\n    "docs": {"command": "docs"}\n  }\n}\n',
     ".cursor/hooks.json": '{\n  "version": 1, /* ours */\n  "hooks": {"stop": [{"command": "x"}]}\n}\n',
 }
@@ -172,14 +174,59 @@ def test_removal_moves_none_of_codexs_hooks_since_their_trust_goes_by_position(p
     assert json.loads(path.read_text()) == {"hooks": {"Stop": [{"hooks": []}, json.loads(THEIRS)]}}
 
 
-@pytest.mark.parametrize("permission", ["ask", {"**": "deny", "*": "ask"}])
+@pytest.mark.parametrize("permission", ["ask", {"***": "deny", "*": "ask"}])
 def test_opencodes_lock_comes_last(project, permission):
     project.write("opencode.json", json.dumps({"permission": permission}))
 
     change(project.root, "install", ["opencode"])
 
     settings = json.loads((project.root / "opencode.json").read_text())
-    assert list(settings["permission"].items()) == [("*", "ask"), ("**", "deny")]
+    assert list(settings["permission"].items()) == [("*", "ask"), ("***", "deny")]
+
+
+def test_opencodes_agents_are_locked_too_and_no_rule_of_the_users_is_lost(project):
+    rules = {"**": "ask", "bash": "allow"}
+    theirs = {"$schema": "s", "permission": rules, "agent": {"build": {"permission": rules}, "plan": {}}}
+    project.write("opencode.json", json.dumps(theirs))
+
+    change(project.root, "install", ["opencode"])
+    agents = json.loads((project.root / "opencode.json").read_text())["agent"]
+    change(project.root, "remove")
+
+    assert agents == {"build": {"permission": {**rules, "***": "deny"}}, "plan": {}}
+    assert json.loads((project.root / "opencode.json").read_text()) == theirs
+
+
+def test_another_server_called_swc_is_neither_taken_over_nor_removed(project):
+    project.write(".mcp.json", '{"mcpServers": {"swc": {"command": "npx", "args": ["swc-mcp"]}}}')
+
+    with pytest.raises(SettingsError, match="another MCP server called `swc`"):
+        change(project.root, "install")
+    assert change(project.root, "remove") == {}
+
+
+def test_a_gateway_that_is_reached_over_http_gets_no_command(project):
+    project.write(".codex/config.toml", '[mcp_servers.swc]\nurl = "https://swc.invalid/mcp"\n')
+
+    change(project.root, "install", ["codex"])
+
+    server = tomllib.loads((project.root / ".codex/config.toml").read_text())["mcp_servers"]["swc"]
+    assert ("command" in server, server["tool_timeout_sec"]) == (False, hook_files.TOOL_SECONDS)
+
+
+def test_claude_codes_personal_settings_repeat_the_gate_and_stay_out_of_git(project):
+    handler = {"type": "command", "command": "/opt/swc hook claude-code"}
+    project.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [{"hooks": [handler]}]}}))
+    exclude = project.root / ".git/info/exclude"
+    before = exclude.read_text()
+
+    change(project.root, "install", ["claude-code"])
+
+    personal = json.loads((project.root / PERSONAL).read_text())
+    assert hook_files.gate_command(personal) == handler["command"]
+    assert subprocess.call(["git", "check-ignore", "--quiet", PERSONAL]) == 0
+    change(project.root, "remove")
+    assert exclude.read_text() == before
 
 
 def test_with_no_host_named_those_in_use_are_set_up(project, swc, only_swc):

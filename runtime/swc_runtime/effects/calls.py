@@ -106,6 +106,8 @@ def _edit(call: _Call) -> None:
             call.files.change(path, "edit", changed_lines(_cell(text, call.arguments), new))
         elif "insert" in call.tool:
             call.files.change(path, "edit", changed_lines("", call.text(*_NEW, *_CONTENT)))
+        elif call.tool == "edit" and not replacements and (whole := call.text(*_CONTENT)) is not None:
+            call.files.write(path, whole, "edit" if os.path.exists(path) else "write")
         else:
             creates = not os.path.exists(path) and any(not old for old, _, _ in replacements)
             lines = replaced_lines(text, replacements) if replacements else None

@@ -2,8 +2,8 @@
 
 _ALIASES = {
     "Read": "read_file view_image NotebookRead inspect_class",
-    "Grep": "search_files grep_search",
-    "Glob": "find find_files ls list_directory list_dir",
+    "Grep": "search_files grep_search SemanticSearch codebase_search",
+    "Glob": "find find_files ls list_directory list_dir ReadLints",
     "Edit": "edit_file edit_line edit_block insert_between MultiEdit NotebookEdit patch_file apply_patch "
     "ApplyPatch patch StrReplace str_replace",
     "Write": "write_file create_file create_or_update_file Delete delete_file",

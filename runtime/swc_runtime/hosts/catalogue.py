@@ -80,7 +80,10 @@ HOSTS = {
         False,
         "blocks",
         {**_PLAIN, **_REAL_SHELL, "ask": _IN_HOST},
-        (Hole("`--bare`, `--safe-mode`, `--restricted` and `disableAllHooks` switch every hook off."),),
+        (
+            Hole("`--bare`, `--safe-mode`, `--restricted` and `disableAllHooks` switch every hook off."),
+            Hole("In a subfolder of a project that is not a repository's root, only the plugin gates it."),
+        ),
     ),
     "codex": Host("Codex", "0.177.4", False, "blocks", _PLAIN, _CODEX_HOLES),
     "opencode": Host(
@@ -89,7 +92,11 @@ HOSTS = {
         True,
         "blocks; no tools if the plugin does not load",
         {**_PLAIN, **_REAL_SHELL, "approvals": _PLAIN["ask"], "model": _SWITCHED},
-        (Hole("If the plugin does not load, a tool that an agent's own `permission` allows is not judged."),),
+        (
+            Hole(
+                "If the plugin does not load, an agent defined outside `opencode.json` keeps what it allows."
+            ),
+        ),
     ),
     "pi": Host(
         "Pi",

@@ -25,6 +25,9 @@ KINDS = {
     "sessionEnd": "end",
 }
 
+_WRITE_OR_EDIT = ("Write", "Edit")
+"""Cursor announces a change to part of a file as a `Write` of the whole."""
+
 
 def read(payload: Payload, host: str) -> Notice | None:
     """Translate an event, or return None for one that swc has no use for."""
@@ -44,7 +47,7 @@ def read(payload: Payload, host: str) -> Notice | None:
         root,
         call=_call(event, payload, root),
         call_id=optional(payload, "tool_use_id"),
-        names=_mcp_names(event, payload, root),
+        names=_WRITE_OR_EDIT if payload.get("tool_name") == "Write" else _mcp_names(event, payload, root),
         seen_by="hook" if "ToolUse" in event else "event",
         twice=True,
         failed=event == "postToolUseFailure",
@@ -77,6 +80,7 @@ def _call(event: str, payload: Payload, root: str) -> ToolCall:
     if event == "beforeReadFile":
         return ToolCall("Read", {"file_path": required(payload, "file_path")}, cwd)
     tool, given = required(payload, "tool_name"), payload.get("tool_input")
+    given = {} if given == "" else given
     arguments = decode(given, "`tool_input`") if isinstance(given, str) else table(given, "`tool_input`")
     if tool != "Shell":
         return ToolCall(tool, arguments, cwd)

@@ -91,9 +91,17 @@ def _respond(runs: Runs, notice: Notice) -> Reply:
 def _named(runs: Runs, notice: Notice, call: ToolCall) -> ToolCall:
     """Of several names, take one that may pass, unless this event should have told which it is."""
     worker = runs.place(notice.caller) if len(notice.names) > 1 else None
+    calls = [call._replace(tool=name) for name in notice.names] or [call]
+    if worker is None:
+        return calls[0]
+    from swc_runtime.effects.calls import effects_of
+    from swc_runtime.engine.decision import decide
+
+    # If none passes, the refusal of a tool that the state offers says most.
+    calls.sort(key=lambda each: not offers(worker.state, each.tool))
     strict = notice.seen_by == "event"
-    fitting = [name for name in notice.names if worker and offers(worker.state, name) is not strict]
-    return call._replace(tool=[*fitting, *notice.names, call.tool][0])
+    verdicts = ((each, decide(worker.state, effects_of(each, runs.project.root)).verdict) for each in calls)
+    return next((each for each, verdict in verdicts if (verdict == "deny") is strict), calls[0])
 
 
 def _before(runs: Runs, notice: Notice, call: ToolCall) -> Reply:

@@ -17,7 +17,7 @@ class Notice(NamedTuple):
     It comes `before` or `after` a `call`; at a `prompt`, whose text is None unless a person typed it; when a
     conversation `begin`s or is compacted, `stop`s, `end`s or is `cleared`; or only to `look` at the run.
 
-    `names` is what the call's tool may be, where the host leaves out its MCP server. `seen_by` and `twice`
+    `names` is what the call's tool may be, where the host's own name leaves that open. `seen_by` and `twice`
     let a call that is announced more than once be counted once. `model` is the one in use, on a host where
     only its user can change that.
     """

@@ -35,7 +35,7 @@ def routes(worker: Worker | None) -> list[Route]:
     state = worker.state
     ladder = state.extra.get("model_ladder")
     rungs = [_rung(entry, state.thinking) for entry in ladder] if isinstance(ladder, list) else []
-    own = Route(state.model or _text(worker.workflow.meta.get("default_model")), state.thinking)
+    own = Route(_text(worker.workflow.model_of(state)), state.thinking)
     return [rung for rung in rungs if rung.model] or [own]
 
 

@@ -1,7 +1,7 @@
 import { connect } from "./gate.js"
 
 // opencode.json refuses every tool under this key, so that a plugin that fails to load leaves no tool open.
-const LOCK = "**"
+const LOCK = "***"
 
 const same = (one, other) => ["providerID", "modelID", "variant"].every((key) => one?.[key] === other[key])
 
@@ -83,7 +83,7 @@ export const Swc = async ({ client, directory }) => {
 
   return {
     config: async (config) => {
-      delete config.permission?.[LOCK]
+      for (const owner of [config, ...Object.values(config.agent ?? {})]) delete owner?.permission?.[LOCK]
       servers = Object.keys(config.mcp ?? {})
     },
 

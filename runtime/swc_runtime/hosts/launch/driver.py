@@ -48,8 +48,7 @@ class Person(Protocol):
 
 def working_states(flow: Workflow) -> list[State]:
     """List the states in which an agent can act, those of called workflows included."""
-    own = [state for state in flow.states.values() if state.kind == "working"]
-    return own + [state for callee in flow.callees.values() for state in working_states(callee)]
+    return [state for each in flow.family() for state in each.states.values() if state.kind == "working"]
 
 
 class Driver:

@@ -2,12 +2,15 @@
 
 import os
 import shutil
+import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from swc_runtime.hosts.setup.files import Draft
+
+_SECONDS = 60
 
 
 class Finding(NamedTuple):
@@ -69,3 +72,22 @@ class Setup(ABC):
 def user_folder(variable: str, usual: str) -> Path:
     """Return the folder of a host's own settings."""
     return Path(os.environ.get(variable) or usual).expanduser()
+
+
+def probe(
+    argv: list[str], text: str = "", cwd: Path | None = None, env: dict[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Run a program to its end. One that cannot start, or does not end in time, has failed."""
+    try:
+        return subprocess.run(
+            argv,
+            input=text,
+            cwd=cwd,
+            env=env,
+            capture_output=True,
+            errors="replace",
+            timeout=_SECONDS,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return subprocess.CompletedProcess(argv, 1, "", str(error))

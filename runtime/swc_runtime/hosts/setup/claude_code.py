@@ -1,16 +1,24 @@
 """Claude Code: hooks in `.claude/settings.json`, and the gateway in `.mcp.json`."""
 
 import os
+import re
+import shutil
 from collections.abc import Iterator
 from typing import Any
 
 from swc_runtime.hosts.claude_code import KINDS
 from swc_runtime.hosts.setup import hook_files
-from swc_runtime.hosts.setup.base import Finding, Setup, user_folder
-from swc_runtime.hosts.setup.files import Table, discard, lookup
+from swc_runtime.hosts.setup.base import Finding, Setup, probe, user_folder
+from swc_runtime.hosts.setup.files import Table, lookup
 
 SETTINGS, SERVERS = ".claude/settings.json", ".mcp.json"
 SERVER = {"command": "swc", "args": ["serve"], "alwaysLoad": True, "timeout": hook_files.TOOL_SECONDS * 1000}
+
+PERSONAL, _EXCLUDE = ".claude/settings.local.json", ".git/info/exclude"
+"""In a subfolder of a repository, Claude Code reads the root's personal settings but not its shared ones.
+
+So both files get the hooks. Where both are read, a command that they share runs once.
+"""
 
 _MANAGED = (
     "/etc/claude-code/managed-settings.json",
@@ -28,14 +36,23 @@ class ClaudeCode(Setup):
     def install(self) -> None:
         with self.draft.editing(SETTINGS) as settings:
             hook_files.add_handlers(settings, self.name, KINDS)
+            command = hook_files.gate_command(settings)
+        if self._is_repository():
+            with self.draft.editing(PERSONAL) as settings:
+                hook_files.add_handlers(settings, self.name, KINDS, command)
+            if PERSONAL not in (excluded := self.draft.read(_EXCLUDE) or ""):
+                self.draft.write(_EXCLUDE, "\n".join([*excluded.splitlines(), f"/{PERSONAL}\n"]))
         with self.draft.editing(SERVERS) as settings:
             hook_files.add_server(settings, "mcpServers", SERVER)
 
     def remove(self) -> None:
-        with self.draft.editing(SETTINGS) as settings:
-            hook_files.remove_handlers(settings)
+        for name in (SETTINGS, PERSONAL):
+            with self.draft.editing(name) as settings:
+                hook_files.remove_handlers(settings)
+        if self._is_repository() and self.draft.read(PERSONAL) is None and (old := self.draft.read(_EXCLUDE)):
+            self.draft.write(_EXCLUDE, old.replace(f"\n/{PERSONAL}\n", "\n"))
         with self.draft.editing(SERVERS) as settings:
-            discard(settings, "mcpServers", "swc")
+            hook_files.remove_server(settings, "mcpServers")
 
     def command(self) -> str | None:
         own = hook_files.gate_command(self.draft.settings(SETTINGS))
@@ -43,7 +60,12 @@ class ClaudeCode(Setup):
 
     def outdated(self) -> list[str]:
         # The plugin brings its own hooks and server.
-        return super().outdated() if hook_files.gate_command(self.draft.settings(SETTINGS)) else []
+        if not hook_files.gate_command(self.draft.settings(SETTINGS)):
+            return []
+        is_at_root = self.draft.root.samefile(os.curdir)
+        return [
+            name for name in super().outdated() if name != _EXCLUDE and not (name == PERSONAL and is_at_root)
+        ]
 
     def findings(self) -> Iterator[Finding]:
         layers = self._layers()
@@ -64,15 +86,28 @@ class ClaudeCode(Setup):
             ]
             if any(value in ("1", "true") for value in values):
                 yield Finding(f"{variable} is set, so Claude Code runs no hook.", "Unset it.")
+        for fault in self._faults():
+            yield Finding(f"Claude Code may skip {SETTINGS}, and the gate in it, over {fault}", "Mend that.")
 
     def shell_payload(self, session: str, cwd: str, command: str) -> dict[str, Any]:
         call = {"tool_name": "Bash", "tool_input": {"command": command}}
         return {"hook_event_name": "PreToolUse", "session_id": session, "cwd": cwd, **call}
 
+    def _is_repository(self) -> bool:
+        return (self.draft.root / ".git").is_dir()
+
+    def _faults(self) -> list[str]:
+        """Ask Claude Code what it finds invalid in the settings, which `claude -p` never mentions."""
+        if (program := shutil.which(self.program)) is None:
+            return []
+        offline = {**os.environ, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+        report = probe([program, "doctor"], "", self.draft.root, offline).stdout
+        return re.findall(rf"(?m)^- {re.escape(str(self.draft.root / SETTINGS))}\W+(.+)", report)
+
     def _layers(self) -> dict[str, Table]:
         """Return each file of settings, strongest first."""
         user = str(user_folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json")
-        names = (*_MANAGED, ".claude/settings.local.json", SETTINGS, user)
+        names = (*_MANAGED, PERSONAL, SETTINGS, user)
         return {name: self.draft.settings(name) for name in names}
 
     def _deciding(self, *keys: str) -> str | None:

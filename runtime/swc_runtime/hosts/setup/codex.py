@@ -13,7 +13,7 @@ from swc_runtime.hosts.claude_code import KINDS
 from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.base import Finding, Setup, user_folder
 from swc_runtime.hosts.setup.claude_code import ClaudeCode
-from swc_runtime.hosts.setup.files import discard, lookup
+from swc_runtime.hosts.setup.files import lookup
 
 HOOKS, CONFIG = ".codex/hooks.json", ".codex/config.toml"
 EVENTS = [event for event in KINDS if event != "PostToolUseFailure"]
@@ -50,7 +50,7 @@ class Codex(Setup):
         with self.draft.editing(HOOKS) as settings:
             hook_files.remove_handlers(settings, keep_positions=True)
         with self.draft.editing(CONFIG) as settings:
-            discard(settings, "mcp_servers", "swc")
+            hook_files.remove_server(settings, "mcp_servers")
 
     def command(self) -> str | None:
         return hook_files.gate_command(self.draft.settings(HOOKS))
@@ -93,7 +93,10 @@ class Codex(Setup):
         folders = (self.draft.root, *self.draft.root.parents)
         if not any(lookup(user, "projects", str(each), "trust_level") == "trusted" for each in folders):
             yield Finding("The project is not trusted, so Codex loads none of its hooks.", _REVIEW)
-        groups = lookup(self.draft.settings(HOOKS), "hooks", "PreToolUse")
+        settings = self.draft.settings(HOOKS)
+        if any(lookup(each, "type") == "http" for each in hook_files.every_handler(settings)):
+            yield Finding(f"Codex discards all of {HOOKS} for its hook of type `http`.", "Delete that hook.")
+        groups = lookup(settings, "hooks", "PreToolUse")
         keys = [
             f"{self.draft.root / HOOKS}:pre_tool_use:{group}:{index}"
             for group, handlers in enumerate(groups)

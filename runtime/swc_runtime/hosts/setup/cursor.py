@@ -51,7 +51,7 @@ class Cursor(Setup):
             if list(settings) == ["version"]:
                 settings.clear()
         with self.draft.editing(SERVERS, comments=True) as settings:
-            discard(settings, "mcpServers", "swc")
+            hook_files.remove_server(settings, "mcpServers")
 
     def command(self) -> str | None:
         handlers = lookup(self.draft.settings(HOOKS, comments=True), "hooks", "preToolUse")

@@ -3,16 +3,14 @@
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from json import dumps
 from pathlib import Path
 
-from swc_runtime.hosts.setup.base import Finding, Setup
+from swc_runtime.hosts.setup.base import Finding, Setup, probe
 from swc_runtime.hosts.setup.files import SettingsError
 
-_SECONDS = 60
 _SESSION = "swc-doctor"
 _DRILL = """\
 workflow drill
@@ -46,7 +44,7 @@ def _version(setup: Setup) -> Iterator[Finding]:
     first, beyond = setup.versions
     if setup.versions == Setup.versions or not (program := shutil.which(setup.program)):
         return
-    found = re.search(r"\d+(?:\.\d+)+", _run([program, "--version"]).stdout)
+    found = re.search(r"\d+(?:\.\d+)+", probe([program, "--version"]).stdout)
     version = tuple(map(int, found[0].split("."))) if found else first
     if found and (version < first or (beyond and version >= beyond)):
         bounds = f"{'.'.join(map(str, first))} or later" + (f", and before {beyond[0]}" if beyond else "")
@@ -70,9 +68,9 @@ def _drill(setup: Setup, command: str) -> Iterator[Finding]:
             key: value for key, value in os.environ.items() if key not in ("SWC_STORE", "CLAUDE_PROJECT_DIR")
         }
         env["SWC_HOME"] = str(Path(scratch, "home"))
-        started = _run([program, "start", "drill.sw", "--session", _SESSION], "", project, env)
+        started = probe([program, "start", "drill.sw", "--session", _SESSION], "", project, env)
         harmless, forbidden = (
-            _run(
+            probe(
                 [program, *arguments], dumps(setup.shell_payload(_SESSION, str(project), line)), project, env
             )
             for line in ("ls", "touch forbidden")
@@ -84,21 +82,3 @@ def _drill(setup: Setup, command: str) -> Iterator[Finding]:
         yield Finding(f"`{command}` let a forbidden call through.", reinstall)
     elif '"deny"' in harmless.stdout:
         yield Finding(f"`{command}` refused a harmless call: {harmless.stdout.strip()}", reinstall)
-
-
-def _run(
-    argv: list[str], text: str = "", cwd: Path | None = None, env: dict[str, str] | None = None
-) -> subprocess.CompletedProcess[str]:
-    try:
-        return subprocess.run(
-            argv,
-            input=text,
-            cwd=cwd,
-            env=env,
-            capture_output=True,
-            errors="replace",
-            timeout=_SECONDS,
-            check=False,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return subprocess.CompletedProcess(argv, 1, "", str(error))

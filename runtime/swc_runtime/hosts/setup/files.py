@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from swc_runtime.causes import cause_of
 from swc_runtime.hosts.setup import json_text
 from swc_runtime.saving import save
 
@@ -48,7 +49,7 @@ class Draft:
     def settings(self, name: str, *, comments: bool = False) -> Table:
         """Return the top-level table of a JSON or TOML file. A missing or blank file has an empty one."""
         text = self.read(name) or ""
-        with _blaming(name):
+        with _blaming(name, text):
             if name.endswith(".toml"):
                 return tomlkit.parse(text)
             value = json_text.parse(text, comments=comments) if text.strip() else {}
@@ -115,12 +116,8 @@ def _replace(path: Path, text: str) -> None:
 
 
 @contextlib.contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _blaming(name: str, text: str = "") -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        raise SettingsError(f"{name}: {error.strerror}.") from error
-    except RecursionError as error:
-        raise SettingsError(f"{name} is nested too deeply.") from error
-    except (ValueError, TOMLKitError) as error:
-        raise SettingsError(f"{name} cannot be used: {error}.") from error
+    except (OSError, RecursionError, ValueError, TOMLKitError) as error:
+        raise SettingsError(f"{name} cannot be used: {cause_of(error, text)}.") from error

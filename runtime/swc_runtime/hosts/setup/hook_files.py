@@ -13,6 +13,8 @@ TOOL_SECONDS = 86_400
 """How long a host waits for the gateway, which may be running evidence or waiting for a person."""
 
 _OURS = re.compile(r"(?:/[\w./+-]*/)?swc hook(?: [\w-]+)?")
+_SERVES = re.compile(r"(?:^|[ /\\])swc(?:\.exe)?(?: serve\b|$)")
+_OF_A_PROCESS = ("type", "command", "args", "env_vars")
 
 
 def handler(host: str, event: str) -> dict[str, Any]:
@@ -34,16 +36,21 @@ def is_ours(entry: object) -> bool:
     return isinstance(command, str) and _OURS.fullmatch(command) is not None
 
 
-def add_handlers(settings: Table, host: str, events: Iterable[str]) -> None:
-    """Give each event a group of swc's own, after the others: Codex keeps its trust by position."""
+def add_handlers(settings: Table, host: str, events: Iterable[str], command: str | None = None) -> None:
+    """Give each event a group of swc's own, after the others: Codex keeps its trust by position.
+
+    `command` replaces the one that each handler has.
+    """
     for event in events:
         groups = child(child(settings, "hooks", {}), event, [])
         for_every_tool = [group for group in groups if lookup(group, "matcher") in (None, "", "*")]
         found = [each for group in for_every_tool for each in _handlers(group) if is_ours(each)]
+        if not found:
+            found = [handler(host, event)]
+            groups.append({"hooks": found})
         for each in found:
             mend(each, handler(host, event))
-        if not found:
-            groups.append({"hooks": [handler(host, event)]})
+            each["command"] = command or each["command"]
 
 
 def mend(entry: dict[str, Any], wanted: Mapping[str, Any]) -> None:
@@ -65,6 +72,10 @@ def remove_handlers(settings: Table, *, keep_positions: bool = False) -> None:
             discard(settings, "hooks", event)
 
 
+def every_handler(settings: Table) -> list[Any]:
+    return [each for groups in _events(settings).values() for group in groups for each in _handlers(group)]
+
+
 def gate_command(settings: Table) -> str | None:
     """Return the command of swc's handler before tools, if there is one."""
     groups = _events(settings).get("PreToolUse", [])
@@ -74,10 +85,29 @@ def gate_command(settings: Table) -> str | None:
 def add_server(settings: Table, key: str, entry: Mapping[str, Any]) -> None:
     """Register the gateway as `swc`. What the user has set for it stays, but for too short a time limit."""
     server = child(child(settings, key, {}), "swc", {})
+    is_remote = "url" in server
+    if not is_remote and not _runs_swc(server):
+        raise ValueError("it has another MCP server called `swc`; rename that one")
     for name, value in entry.items():
+        if is_remote and name in _OF_A_PROCESS:
+            continue
         found = server.setdefault(name, value)
         if "timeout" in name and isinstance(found, int | float) and found < value:
             server[name] = value
+
+
+def remove_server(settings: Table, key: str) -> None:
+    """Take the gateway out, but no other server of its name."""
+    server = lookup(settings, key, "swc")
+    if _runs_swc(server) and lookup(server, "url") is None:
+        discard(settings, key, "swc")
+
+
+def _runs_swc(server: object) -> bool:
+    """Tell whether a server's entry starts swc, directly or through a launcher such as `uv run`."""
+    parts = (lookup(server, key) or [] for key in ("command", "args"))
+    line = " ".join(str(word) for part in parts for word in (part if isinstance(part, list) else [part]))
+    return not line or _SERVES.search(line) is not None
 
 
 def _events(settings: Table) -> dict[str, list[Any]]:

@@ -9,8 +9,11 @@ from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.base import Finding, Setup, user_folder
 from swc_runtime.hosts.setup.files import SettingsError, Table, child, discard, lookup
 
-LOCK = "**"
-"""A rule of opencode's that refuses every tool. It comes last, so it wins until the plugin lifts it."""
+LOCK = "***"
+"""A rule of opencode's that refuses every tool, spelled as nobody spells their own.
+
+It comes last, so it wins until the plugin lifts it.
+"""
 
 
 def script(host: str) -> str:
@@ -55,18 +58,21 @@ class Opencode(_Scripted):
             # opencode adds this itself to a file without it.
             settings.setdefault("$schema", "https://opencode.ai/config.json")
             hook_files.add_server(settings, "mcp", server)
-            if isinstance(settings.get("permission"), str):
-                settings["permission"] = {"*": settings["permission"]}
-            if list(child(settings, "permission", {}))[-1:] != [LOCK]:
-                settings["permission"].pop(LOCK, None)
+            for owner in _with_permissions(settings):
+                if isinstance(owner.get("permission"), str):
+                    owner["permission"] = {"*": owner["permission"]}
+                if list(child(owner, "permission", {}))[-1:] != [LOCK]:
+                    owner["permission"].pop(LOCK, None)
         with self.draft.editing(self._config(), comments=True) as settings:
-            settings["permission"][LOCK] = "deny"
+            for owner in _with_permissions(settings):
+                owner["permission"][LOCK] = "deny"
 
     def remove(self) -> None:
         super().remove()
         with self.draft.editing(self._config(), comments=True) as settings:
-            discard(settings, "mcp", "swc")
-            discard(settings, "permission", LOCK)
+            hook_files.remove_server(settings, "mcp")
+            for owner in _with_permissions(settings):
+                discard(owner, "permission", LOCK)
             if list(settings) == ["$schema"]:
                 settings.clear()
 
@@ -95,6 +101,13 @@ class Opencode(_Scripted):
         return self.draft.settings(self._config(), comments=True)
 
 
+def _with_permissions(settings: Table) -> list[Table]:
+    """List opencode's settings, and each agent in them whose own rules would override the lock."""
+    agents = settings.get("agent")
+    listed = agents.values() if isinstance(agents, dict) else ()
+    return [settings, *(each for each in listed if lookup(each, "permission") or lookup(each, "tools"))]
+
+
 class Pi(_Scripted):
     name = "pi"
     program = "pi"
@@ -118,7 +131,7 @@ class Pi(_Scripted):
     def remove(self) -> None:
         super().remove()
         with self.draft.editing(self._SERVERS) as settings:
-            discard(settings, "mcpServers", "swc")
+            hook_files.remove_server(settings, "mcpServers")
 
     def findings(self) -> Iterator[Finding]:
         folder = user_folder("PI_CODING_AGENT_DIR", "~/.pi/agent")
