@@ -78,7 +78,7 @@ def _drive(
             try:
                 standing = Driver(runs, run, host, terminal, noted).drive(task)
             finally:
-                if runs.latest(Caller(run=run)).status in ("active", "paused"):
+                if runs.latest(Caller(run=run)).is_unfinished:
                     say(f"Run {run} is live. `{host.resume_command()}` takes it up; `swc stop` ends it.")
     status: str = standing["status"]
     ending = f"has {status}" if standing["is_final"] else "stopped short"

@@ -18,4 +18,4 @@ def watch(
             show_view(runs, found)
         else:
             printer = Printer(runs, found, as_json=False)
-            printer.follow(lambda: runs.latest(Caller(run=found)).status not in ("active", "paused"))
+            printer.follow(lambda: not runs.latest(Caller(run=found)).is_unfinished)

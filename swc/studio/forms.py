@@ -127,7 +127,7 @@ def _in_effect(program: Program, name: str) -> Record:
         "limits": {
             unit: str(number) for unit, number in state.limits._asdict().items() if number is not None
         },
-        "model": state.model or program.workflow.meta.get("default_model"),
+        "model": program.workflow.model_of(state),
         "thinking": state.thinking,
         "hide": ", ".join(state.hide),
         "otherwise": state.otherwise,

@@ -82,7 +82,7 @@ class Crew:
     def note(self, run: Run, event: str, **fields: object) -> None:
         """Add to the run's log, unless it has ended."""
         with self.runs.changing(run, flush=False) as now:
-            if now.status in ("active", "paused"):
+            if now.is_unfinished:
                 now.log(event, **fields)
 
     def await_person(self, approval: str | None, is_over: Callable[[], bool]) -> None:

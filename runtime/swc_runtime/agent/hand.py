@@ -76,7 +76,7 @@ class Hand:
         self._crew.await_person(pending["id"], lambda: self._crew.run().pending != pending)
 
     def _place(self, run: Run) -> Worker | None:
-        if self.is_dismissed or run.status not in ("active", "paused"):
+        if self.is_dismissed or not run.is_unfinished:
             return None
         here = next(
             (each for each in workers(run.flow, run.situation) if each.branch == self._caller.branch), None

@@ -49,5 +49,5 @@ def _exchanges(content: bytes) -> Iterator[Exchange]:
 def _forget_ended(store: Store, folder: str) -> None:
     for name in os.listdir(folder):
         with suppress(RunError, FileNotFoundError):
-            if (run := store.run(name)) and run.status not in ("active", "paused"):
+            if (run := store.run(name)) and not run.is_unfinished:
                 os.unlink(os.path.join(folder, name))

@@ -89,7 +89,7 @@ def run_state(
 
 def _work_through(crew: Crew, conversation: Conversation) -> None:
     trunk = Hand(crew, conversation, None)
-    while crew.run().status in ("active", "paused") and not crew.is_halted():
+    while crew.run().is_unfinished and not crew.is_halted():
         trunk.work()
         if reports := _work_branches(crew, conversation):
             lines = (
@@ -112,7 +112,7 @@ def _work_branches(crew: Crew, conversation: Conversation) -> dict[str, str]:
         except Exception as error:
             ended.put(None if hand.is_dismissed else error)
 
-    while (run := crew.run()).status in ("active", "paused") and not crew.is_halted():
+    while (run := crew.run()).is_unfinished and not crew.is_halted():
         wanted = {each.branch for each in workers(run.flow, run.situation) if each.branch}
         if not wanted:
             break

@@ -154,6 +154,15 @@ class Workflow(NamedTuple):
     meta: Data = EMPTY
     extra: Data = EMPTY
 
+    def family(self) -> Iterator["Workflow"]:
+        """Yield this workflow, then those that it calls, however deep."""
+        yield self
+        for callee in self.callees.values():
+            yield from callee.family()
+
+    def model_of(self, state: State) -> Json:
+        return state.model or self.meta.get("default_model")
+
 
 def successors(target: Target) -> list[str]:
     """List the states of the same workflow that `target` names."""

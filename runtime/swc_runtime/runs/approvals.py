@@ -1,7 +1,5 @@
 """A person's yes or no: to a transition, to files that a command changed, or to one call."""
 
-import json
-import os
 import time
 from typing import Literal
 
@@ -10,7 +8,7 @@ from swc_runtime.runs.briefing import briefing_text, files_text, pending_record,
 from swc_runtime.runs.events import Events, tracked_changes
 from swc_runtime.runs.ledger import at_work_tree
 from swc_runtime.runs.life import Life
-from swc_runtime.runs.rows import Ask
+from swc_runtime.runs.rows import Ask, question_id
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Caller, Record, RunError, UnclearRequest
 from swc_runtime.runs.worktree import changes, snapshot_from_json
@@ -67,7 +65,7 @@ class Approvals(Events, Life):
             raise RunError("The run is paused. Resume it with `swc resume`, then answer.")
         pending = _pending(run, asked)
         is_move = pending["kind"] == "transition"
-        changed = is_move and tracked_changes(run, snapshot_from_json(json.loads(pending["snapshot"])))
+        changed = is_move and tracked_changes(run, snapshot_from_json(pending["snapshot"]))
         with self.changing(run) as now:
             _pending(now, asked)
             now.pending = None
@@ -124,7 +122,7 @@ class Approvals(Events, Life):
             if ask is None:
                 why = f" The agent says: {reason[:_LONGEST_REASON]}" if reason else ""
                 question = f"{action.title()} `{run.flow.name}`, so that it is no longer enforced?{why}"
-                ask = Ask(run.id, action, "", os.urandom(3).hex(), question, time.time())
+                ask = Ask(run.id, action, "", question_id(), question, time.time())
                 self.store.put_ask(ask)
                 run.log("approval_gate", id=ask.id, trigger=action, message=question)
         return ask.id
@@ -177,7 +175,7 @@ def _pending(run: Run, asked: Record) -> Record:
 
 
 def _unrestored(run: Run, pending: Record) -> list[str]:
-    found = changes(run.work_tree(), snapshot_from_json(json.loads(pending["snapshot"])))
+    found = changes(run.work_tree(), snapshot_from_json(pending["snapshot"]))
     return sorted({each.path for each in found}.intersection(pending["files"]))
 
 

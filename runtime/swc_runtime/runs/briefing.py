@@ -32,7 +32,7 @@ def state_record(run: Run, worker: Worker) -> Record:
         "claims": {name: type_text(datum) for name, datum in flow.data.items() if datum.kind == "claim"},
         "data": dict(worker.data),
         "notes": run.notes,
-        "model": state.model or flow.meta.get("default_model"),
+        "model": flow.model_of(state),
         "thinking": state.thinking,
         "env": dict(state.env),
         "hide": list(state.hide),

@@ -1,7 +1,6 @@
 """Events, from sending to moving: evidence is measured, and where the workflow asks, a person answers."""
 
 import json
-import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from swc_runtime.runs.briefing import briefing_text, files_text, state_record, w
 from swc_runtime.runs.ledger import at_work_tree
 from swc_runtime.runs.moving import move
 from swc_runtime.runs.privacy import Secrets
+from swc_runtime.runs.rows import question_id
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.trust import evidence_texts
 from swc_runtime.runs.types import Caller, Progress, Record, RunError, UnclearRequest
@@ -170,7 +170,7 @@ def _wait(run: Run, worker: Worker, event: step.Event, line: Line, tree: Snapsho
     origin, target = worker.state.name, target_text(line.target)
     run.pending = pending = {
         "kind": "transition",
-        "id": os.urandom(3).hex(),
+        "id": question_id(),
         "question": line.ask or f"Go from `{origin}` to `{target}`?",
         "event": event.name,
         "from": origin,

@@ -15,7 +15,7 @@ from swc_runtime.runs.describing import call_digest, call_question, call_subject
 from swc_runtime.runs.moving import fire_early, fire_interrupt, withdraw_interrupt
 from swc_runtime.runs.policy import project_policy
 from swc_runtime.runs.privacy import CREDENTIALS
-from swc_runtime.runs.rows import Admitted, Ask, Session
+from swc_runtime.runs.rows import Admitted, Ask, Session, question_id
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Caller, Elsewhere, RunError, Verdict
 from swc_runtime.runs.watching import Watching
@@ -227,7 +227,7 @@ class Gate(Watching):
             self.store.drop_ask(ask)
             return _ALLOW, ask.approver
         if ask is None:
-            ask = Ask(*key, os.urandom(3).hex(), call_question(request.call), time.time())
+            ask = Ask(*key, question_id(), call_question(request.call), time.time())
             self.store.put_ask(ask)
         advice = f"Ask the person to run `swc approve {ask.id}`, then make exactly the same call again."
         return Verdict("deny", f"{decision.reason}\n{advice}", ask.id), None

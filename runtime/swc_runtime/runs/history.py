@@ -46,7 +46,7 @@ def read_log(store: Store, run_id: str, after: int = 0, *, follow: bool = False)
         while entries := store.log(run_id, after):
             after = entries[-1].seq
             yield entries
-        if not follow or run is None or run.status not in ("active", "paused"):
+        if not follow or run is None or not run.is_unfinished:
             return
         time.sleep(_POLL_SECONDS)
 

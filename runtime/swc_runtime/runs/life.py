@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from swc_runtime.engine import step
 from swc_runtime.engine.automaton import Call, Workflow
@@ -61,7 +61,7 @@ class Life(Ledger):
             "session": session,
             "situation": begun.situation,
             "hidden": sorted(
-                {name for each in _family(flow) for s in each.states.values() for name in s.hide}
+                {name for each in flow.family() for s in each.states.values() for name in s.hide}
             ),
         }
         with self.store.transaction(root):
@@ -183,16 +183,10 @@ class Life(Ledger):
             self.store.drop_ask(ask)
 
 
-def _family(flow: Workflow) -> Iterator[Workflow]:
-    yield flow
-    for callee in flow.callees.values():
-        yield from _family(callee)
-
-
 def _check_startable(flow: Workflow) -> None:
     if flow.meta.get("enabled") is False:
         raise RunError(f"`{flow.name}` is switched off by `meta enabled = false`.")
-    for each in _family(flow):
+    for each in flow.family():
         for target in (line.target for state in each.states.values() for _, _, line in state.lines()):
             if isinstance(target, Call) and target.workflow not in each.callees:
                 raise RunError(f"`{each.name}` calls the workflow `{target.workflow}`, which was not found.")

@@ -1,5 +1,7 @@
 """The store's smaller rows. Their fields are the columns of their tables, in order."""
 
+import os
+
 from swc_runtime.engine.records import NamedTuple
 
 
@@ -44,3 +46,8 @@ class Session(NamedTuple):
     id: str
     parent: str | None = None
     trouble: str | None = None
+
+
+def question_id() -> str:
+    """Make the id of something that waits for a person, short enough to type after `swc approve`."""
+    return os.urandom(3).hex()

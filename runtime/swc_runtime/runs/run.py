@@ -92,6 +92,10 @@ class Run:
         return self.flow.states[self.situation.position.state].kind != "working"
 
     @property
+    def is_unfinished(self) -> bool:
+        return self.status in ("active", "paused")
+
+    @property
     def is_enforced(self) -> bool:
         return self.live and self.status != "paused"
 

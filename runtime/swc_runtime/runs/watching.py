@@ -1,7 +1,6 @@
 """Holding what a command changed out of sight to the rules of the state."""
 
 import json
-import os
 from functools import partial
 
 from swc_runtime.engine.automaton import Limits
@@ -10,7 +9,7 @@ from swc_runtime.project import git_root
 from swc_runtime.runs.briefing import files_text, waiting_text
 from swc_runtime.runs.ledger import Ledger
 from swc_runtime.runs.moving import fire_interrupt
-from swc_runtime.runs.rows import Admitted
+from swc_runtime.runs.rows import Admitted, question_id
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import RunError
 from swc_runtime.runs.worktree import changes, snapshot_from_json
@@ -25,7 +24,7 @@ class Watching(Ledger):
             return []
         folder = run.work_tree()
         try:
-            found = changes(folder, snapshot_from_json(json.loads(call.snapshot)))
+            found = changes(folder, snapshot_from_json(call.snapshot))
         except RunError as error:
             return error
         untracked = set(run.untracked)
@@ -105,7 +104,7 @@ class Watching(Ledger):
             question, snapshot = f"{run.pending['question']} {question}", run.pending["snapshot"]
         run.pending = {
             "kind": "changes",
-            "id": os.urandom(3).hex(),
+            "id": question_id(),
             "question": question,
             "files": files[:_FILES_KEPT],
             "snapshot": snapshot,

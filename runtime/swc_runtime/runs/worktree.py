@@ -3,10 +3,10 @@
 A snapshot is the commit, and a mark for each file that differs from it. Without git, every file has a mark.
 """
 
+import json
 import os
 import stat
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from swc_runtime.effects.lines import changed_lines
 from swc_runtime.engine.decision import Found, is_cache
@@ -55,8 +55,9 @@ def snapshot(root: str, *, count_lines: bool = False) -> Snapshot:
     return Snapshot(commit, marks)
 
 
-def snapshot_from_json(stored: Any) -> Snapshot:
-    return Snapshot(stored[0], {path: Mark(*mark) for path, mark in stored[1].items()})
+def snapshot_from_json(text: str) -> Snapshot:
+    commit, marks = json.loads(text)
+    return Snapshot(commit, {path: Mark(*mark) for path, mark in marks.items()})
 
 
 def changes(root: str, before: Snapshot) -> list[Found]:
