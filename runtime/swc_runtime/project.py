@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from swc_runtime.engine.records import NamedTuple
 
 WORKFLOW_SUFFIXES = (".sw", ".json")
+MAX_SETTINGS = 50_000_000
 _KEYS = ("default", "policy", "servers")
 
 
@@ -103,11 +104,7 @@ def read_json(path: str) -> object:
     """Read a file of settings that a person has named."""
     import json
 
-    try:
-        with open(path, encoding="utf-8-sig") as file:
-            return json.load(file)
-    except (OSError, ValueError, RecursionError) as error:
-        raise ProjectError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from error
+    return _parsed(path, json.loads)
 
 
 def _upwards(folder: str) -> Iterator[str]:
@@ -117,15 +114,31 @@ def _upwards(folder: str) -> Iterator[str]:
 
 
 def _read_toml(path: str) -> dict[str, Any]:
+    # A link that leads nowhere is an error: taking it for no settings would drop the policy.
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            import tomllib
-
-            return tomllib.loads(file.read())
+        os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    except (OSError, ValueError) as error:
-        raise ProjectError(f"{path} cannot be read: {error}") from error
+    except OSError:
+        pass  # Opening it fails likewise, and names the cause.
+    import tomllib
+
+    table: dict[str, Any] = _parsed(path, tomllib.loads)
+    return table
+
+
+def _parsed(path: str, parse: Callable[[str], Any]) -> Any:
+    text = ""
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read(MAX_SETTINGS + 1)
+        if len(text) > MAX_SETTINGS:
+            raise ValueError(f"it has more than {MAX_SETTINGS:,} characters")
+        return parse(text)
+    except (OSError, ValueError, RecursionError) as error:
+        from swc_runtime.causes import cause_of
+
+        raise ProjectError(f"{path} cannot be read: {cause_of(error, text)}") from error
 
 
 def _refuse_misspellings(path: str, table: Mapping[str, Any]) -> None:

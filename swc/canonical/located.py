@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from swc.diagnostics import Diagnostic, Label, Span
 from swc.syntax.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_DIGITS, MAX_TOKENS
+from swc_runtime.causes import pasted
 from swc_runtime.engine.loading import EXTENSION
 
 MOST_PROBLEMS = 50
@@ -122,6 +123,8 @@ def _explained(error: json.JSONDecodeError) -> tuple[str, str]:
         return "JSON allows no comma before a closing bracket", "remove the comma"
     if not after:
         return "the file ends in the middle of the workflow", "close each `{` and `[`"
+    if mistake := pasted(after[0]):
+        return f"this is not JSON: it has {mistake[0]}", mistake[1]
     if after.startswith(("//", "/*", "#")):
         return "JSON has no comments", "remove it, or write the workflow as .sw"
     return f"this is not JSON: {_EXPECTED.get(error.msg, error.msg.lower())}", ""

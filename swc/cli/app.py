@@ -7,6 +7,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from swc.cli.output import guarded_output
+
 COMMANDS = {
     "check": ("check:check", "Verify workflows and prove their properties."),
     "build": ("build:build", "Verify a workflow and write its canonical JSON."),
@@ -97,4 +99,5 @@ def _swc(
 
 
 def main() -> None:
-    app(prog_name="swc")
+    with guarded_output():
+        app(prog_name="swc")

@@ -9,7 +9,7 @@ import typer
 from swc.cli.compiling import collector_paused, files_or_exit, show
 from swc.cli.hosts import known_hosts
 from swc.cli.options import PathsArgument
-from swc.cli.output import complain, write
+from swc.cli.output import complain
 from swc.compiler import distinct
 from swc.diagnostics import Diagnostic
 from swc.render.summary import soundness, tally
@@ -66,9 +66,9 @@ def check(
 
     if output == "text":
         show(found, texts, sys.stdout)
-        write("".join(sound) + tally(found, len(files) - unread), sys.stdout)
+        sys.stdout.write("".join(sound) + tally(found, len(files) - unread))
     else:
         more = {"hosts": reports} if hosts and output == "json" else {}
-        write(import_module(f"swc.render.{_RENDERERS[output]}").render(found, **more), sys.stdout)
+        sys.stdout.write(import_module(f"swc.render.{_RENDERERS[output]}").render(found, **more))
     failed = any(strict or diagnostic.severity == "error" for diagnostic in found)
     raise typer.Exit(2 if unread else int(failed))

@@ -9,7 +9,7 @@ from typing import TextIO
 
 import typer
 
-from swc.cli.output import fail, write
+from swc.cli.output import fail, print_content
 from swc.compiler import Compilation
 from swc.diagnostics import Diagnostic
 from swc.render.text import render
@@ -68,13 +68,13 @@ def show(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str], stream: Te
     """Print diagnostics for a person, by default on standard error."""
     stream = stream or sys.stderr
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    write(render(diagnostics, texts, colour), stream)
+    stream.write(render(diagnostics, texts, colour))
 
 
 def deliver(content: bytes, output: str | None) -> None:
     """Write what a command made to the file `output`, or else to standard output."""
     if output is None or output == "-":
-        sys.stdout.buffer.write(content)
+        print_content(content)
     elif os.path.realpath(output).endswith(".sw"):
         fail(f"{output} is a name for source, which this would write over")
     else:

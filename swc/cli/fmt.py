@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from swc.cli.compiling import collector_paused, show
-from swc.cli.output import complain, fail, say
+from swc.cli.output import complain, fail, print_content, say
 from swc.resolve.loader import Malformed, Unreadable
 from swc.sources import Sources, workflow_files
 from swc.syntax.formatter import FormatterFault, format_text
@@ -67,7 +67,7 @@ def _format(file: str, check: bool, diff: bool) -> int:
         show(diagnostics, {name: text})
         return 1
     if file == "-" and not check:
-        sys.stdout.buffer.write(formatted.encode())
+        print_content(formatted.encode())
     elif formatted != text and diff:
         changes = difflib.unified_diff(text.split("\n"), formatted.split("\n"), name, name, lineterm="")
         say("\n".join(changes))

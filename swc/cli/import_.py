@@ -10,7 +10,7 @@ import typer
 from swc.canonical.importing import callee_texts, file_name, source_text
 from swc.canonical.reader import read_json
 from swc.cli.compiling import collector_paused, read_or_exit, show
-from swc.cli.output import fail
+from swc.cli.output import fail, print_content
 from swc.resolve.linker import is_json
 from swc.syntax.parser import parse
 from swc.syntax.printer import name_text
@@ -48,7 +48,7 @@ def import_(
         text += f"\n# The workflow that is called as {name_text(name)}:\n#\n{comment}"
     if callees:
         print("note: the workflows that it calls are in comments; -o writes a file for each", file=sys.stderr)
-    sys.stdout.buffer.write(text.encode())
+    print_content(text.encode())
 
 
 def _save_all(output: str, text: str, callees: list[tuple[str, str]]) -> None:

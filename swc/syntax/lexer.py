@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from swc.diagnostics import Span
 from swc.syntax import tables
-from swc.syntax.limits import MAX_DIGITS, MAX_TOKENS
+from swc.syntax.limits import MAX_DEPTH, MAX_DIGITS, MAX_TOKENS
 from swc.syntax.literals import is_bare, read_name, read_string
 from swc.syntax.tree import Comment
 
@@ -40,6 +40,9 @@ _ALTERNATIVES = (
 )
 _TOKEN = re.compile(rf"([^\S\n]*+)({'|'.join(_ALTERNATIVES)})")
 _WHOLE_TOKEN = {kind: re.compile(_PATTERNS[kind]).fullmatch for kind in ("STRING", "WHOLE", "NUMBER")}
+_DEEPER = frozenset({"(", "[", "{", "not"})
+_HOPELESS = 16 * MAX_DEPTH
+"""The parser refuses a file that opens so many levels in a row, so the rest of it need not be split."""
 
 
 class Token(NamedTuple):
@@ -69,6 +72,7 @@ def tokenize(text: str, file: str) -> tuple[list[Token], list[Comment]] | None:
     known: dict[str, tuple[str, str, Any, bool]] = {}
     new = tuple.__new__  # A third of the cost of calling the class, and this runs for every token.
     line = column = 1
+    depth = 0
     for match in _TOKEN.finditer(text):
         gap, spelling = match.groups()
         start = column + len(gap)
@@ -87,6 +91,12 @@ def tokenize(text: str, file: str) -> tuple[list[Token], list[Comment]] | None:
             comments.append(Comment(spelling.rstrip(), bool(tokens) and tokens[-1].kind != "NEWLINE", span))
         else:
             tokens.append(new(Token, (*head, span)))
+            if spelling in _DEEPER:
+                depth += 1
+                if depth > _HOPELESS:
+                    break
+            else:
+                depth = 0
     last = tokens[-1].span
     tokens.append(Token(tables.END, "", None, False, Span(file, *last[3:], *last[3:])))
     return tokens, comments

@@ -72,6 +72,7 @@ def test_a_change_is_placed_in_every_folder_that_the_shell_may_be_in(shared_proj
         ("f() { g; }; g() { f; }; f", "nested"),
         pytest.param("a;" * 5000, "more than 10,000", id="commands"),
         pytest.param("a" * 1_000_001, "longer than", id="characters"),
+        pytest.param("cat " + "a/" * 5000, "4,096 folders", id="path"),
         pytest.param("awk " + "a" * 10_001, "script is longer", id="script"),
         pytest.param("ls " + "*a" * 501, "glob is longer", id="glob"),
         pytest.param("find -exec " * 100, "nested", id="finds"),

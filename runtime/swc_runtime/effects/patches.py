@@ -8,6 +8,7 @@ from swc_runtime.effects.files import Files
 from swc_runtime.engine.effects import Unparseable
 
 _HEADER = r"\s*\*\*\* (Add File|Update File|Delete File|Move to):(.*)"
+_GIT_HEADER = r'diff --git (".*?"|.*?) ("b/(?:[^"\\]|\\.)*+"|b/.*|\S++)$'
 
 
 class _Patched:
@@ -77,7 +78,7 @@ def _unified(lines: list[str], strip: int | None) -> Iterator[_Patched]:
             new_left -= not line.startswith("-")
         elif hunk := re.match(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@", line):
             old_left, new_left = int(hunk[1] or 1), int(hunk[2] or 1)
-        elif names := re.match(r'diff --git (".*?"|.*?) ("b/.*"|b/.*|\S+)$', line):
+        elif names := re.match(_GIT_HEADER, line):
             current, announced = _Patched(_name(names[1], strip), _name(names[2], strip)), True
             old_left = new_left = 0
             yield current

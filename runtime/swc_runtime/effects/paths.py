@@ -7,6 +7,9 @@ from swc_runtime.engine.effects import Site
 from swc_runtime.engine.patterns import is_beneath
 from swc_runtime.project import state_folder
 
+MAX_FOLDERS = 4096
+"""No system opens a path so long, and the time to resolve one grows with the square of its length."""
+
 
 def site_of(root: str) -> Site:
     """Describe the surroundings of the project at `root`."""
@@ -20,6 +23,8 @@ def site_of(root: str) -> Site:
 
 
 def _real(path: str) -> str:
+    if path.count("/") > MAX_FOLDERS:
+        raise ValueError(f"a path goes through more than {MAX_FOLDERS:,} folders")
     real = os.path.realpath(path).replace(os.sep, "/")
     return as_stored(real) if sys.platform == "darwin" else real
 

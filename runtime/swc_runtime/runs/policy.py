@@ -1,5 +1,7 @@
 """The project's policy, for calls that no run governs. It is compiled whenever its files change."""
 
+import os
+
 from swc_runtime.engine.automaton import State
 from swc_runtime.project import Project
 from swc_runtime.runs.digests import path_stamp
@@ -11,7 +13,7 @@ from swc_runtime.runs.types import Compiler
 def project_policy(project: Project, compiler: Compiler, store: Store) -> State | None:
     """Return the policy's rules, or None if it has no `deny` or `ask`."""
     settings = path_stamp(project.config_file)
-    if not settings:
+    if not settings and not os.path.islink(project.config_file):
         return None
     kept = store.policy(project.root)
     if kept is None or any(path_stamp(path) != stamp for path, stamp in kept["files"].items()):

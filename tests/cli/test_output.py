@@ -1,0 +1,64 @@
+"""Output that goes to a terminal, to a reader that has left, or where there is no room."""
+
+import os
+import subprocess
+
+import pytest
+
+WORKFLOW = "workflow w\n\nstate a {\n  allow Read\n  on GO -> b\n}\n\nfinal b\n"
+
+
+def run_into(descriptor, *arguments, cwd, text=""):
+    try:
+        return subprocess.run(
+            ["swc", *arguments],
+            cwd=cwd,
+            input=text,
+            stdout=descriptor,
+            stderr=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
+    finally:
+        os.close(descriptor)
+
+
+@pytest.mark.parametrize("command", ["check", "graph", "build"])
+def test_a_closed_pipe_ends_a_command_quietly(tmp_path, command):
+    (tmp_path / "w.sw").write_text(WORKFLOW)
+    reader, writer = os.pipe()
+    os.close(reader)
+
+    result = run_into(writer, command, "w.sw", cwd=tmp_path)
+
+    assert (result.returncode, result.stderr) == (1, "")
+
+
+@pytest.mark.parametrize("command", ["rule", "schema", "--help"])
+def test_output_that_cannot_be_written_is_an_error_of_one_line(tmp_path, command):
+    result = run_into(os.open(os.devnull, os.O_RDONLY), command, cwd=tmp_path)
+
+    assert (result.returncode, result.stderr) == (2, "error: Bad file descriptor\n")
+
+
+def test_a_comment_reaches_a_pipe_as_it_is_and_a_terminal_as_escapes(tmp_path, swc):
+    text = f"# \x1b[2J\n{WORKFLOW}"
+    screen, terminal = os.openpty()
+
+    run_into(os.dup(terminal), "fmt", "-", cwd=tmp_path, text=text)
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+
+    assert shown.startswith(b"# \\x1b[2J")
+    assert swc("fmt", "-", input=text).stdout == text
+
+
+def test_what_the_encoding_lacks_is_escaped_in_any_command(tmp_path, swc):
+    (tmp_path / "old.sw").write_text(WORKFLOW)
+    (tmp_path / "new.sw").write_text(WORKFLOW.replace("GO", "完了"), encoding="utf-8")
+
+    result = swc("diff", "old.sw", "new.sw", env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+
+    assert result.stderr == ""
+    assert "\\u5b8c" in result.stdout

@@ -1,0 +1,56 @@
+"""Settings and JSON as editors and word processors leave them."""
+
+import json
+
+import pytest
+
+JSON = '{\n  "mcpServers": {"é": {}}\n}\n'
+TOML = '# é\ndefault = "w"\n'
+READERS = {
+    "workflow.json": (JSON, ["check", "workflow.json"]),
+    "servers.json": (JSON, ["serve", "--servers", "servers.json"]),
+    ".claude/settings.json": (JSON, ["init", "claude-code"]),
+    ".codex/config.toml": (TOML, ["init", "codex"]),
+    ".swc/config.toml": (TOML, ["serve"]),
+}
+DAMAGE = {
+    "smart quote": lambda text: text.replace('"', "\N{LEFT DOUBLE QUOTATION MARK}").encode(),
+    "no-break space": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
+    "not UTF-8": lambda text: text.encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+@pytest.mark.parametrize("name", READERS)
+def test_a_damaged_file_is_named_with_the_cause_and_left_alone(tmp_path, swc, name, cause):
+    text, command = READERS[name]
+    file, content = tmp_path / name, DAMAGE[cause](text)
+    file.parent.mkdir(exist_ok=True)
+    file.write_bytes(content)
+
+    result = swc(*command)
+
+    assert result.returncode in (1, 2)
+    assert name in result.stdout + result.stderr
+    assert cause in result.stdout + result.stderr
+    assert file.read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        pytest.param(lambda file: file.symlink_to("moved.toml"), "No such file", id="broken link"),
+        pytest.param(lambda file: file.write_text("a = " + "[" * 5000), "nested too deeply", id="nesting"),
+        pytest.param(lambda file: file.symlink_to("/dev/zero"), "50,000,000 characters", id="endless"),
+    ],
+)
+def test_settings_that_cannot_be_read_are_never_taken_for_no_policy(tmp_path, swc, make, cause):
+    (tmp_path / ".swc").mkdir()
+    make(tmp_path / ".swc/config.toml")
+    event = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(tmp_path)}
+    call = {"tool_name": "WebFetch", "tool_input": {}}
+
+    answer = json.loads(swc("hook", "claude-code", input=json.dumps(event | call)).stdout)
+
+    assert answer["hookSpecificOutput"]["permissionDecision"] == "deny"
+    assert cause in answer["hookSpecificOutput"]["permissionDecisionReason"]
