@@ -20,7 +20,6 @@ _NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9.-]|_(?!_|$))*")
 _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
 _PATHS = ("path", "paths", "source", "destination")
 _GATEWAYS = ("swc", "statewright")
-_OWN_VARIABLES = ("SWC_TOKEN", "SWC_STORE")
 _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(("command", "url", "cwd"), ("text", lambda value: isinstance(value, str))),
     "args": ("a list of texts", lambda value: isinstance(value, list) and all(map(_is_scalar, value))),
@@ -99,7 +98,7 @@ def usable_servers(servers: Mapping[str, Any], origin: str) -> dict[str, Mapping
 
 def launch_of(name: str, entry: Mapping[str, Any], state: State, workdir: str) -> Launch:
     """Fill in `${VARIABLES}`. An `env` entry or a header that is hidden, or needs what is, is left out."""
-    known = {key: value for key, value in environment(state).items() if key not in _OWN_VARIABLES}
+    known = environment(state)
 
     def value_of(match: re.Match[str]) -> str:
         value = known.get(match[1]) or match[2]
