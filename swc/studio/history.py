@@ -7,7 +7,7 @@ from pydantic import Field
 
 from swc.compiler import compile_text
 from swc.studio.drawing import drawing
-from swc.studio.patch import uncommitted
+from swc.studio.patch import since
 from swc_runtime.engine.wording import value_text
 from swc_runtime.runs.briefing import facts
 from swc_runtime.runs.history import entry_record, entry_text
@@ -75,7 +75,7 @@ class History:
         return {"waiting": [_question(each, run) for each, run in asked]}
 
     def work_tree(self, approval: str) -> Record:
-        """Give the uncommitted changes that an answer would let stand."""
+        """Give the changes since the run began, committed or not, that an answer would let stand."""
         asked = self._runs.question(Caller(), approval)
         run = asked["run_id"] and self._own(asked["run_id"])
         if run and not run.has_work_tree():
@@ -84,7 +84,8 @@ class History:
                 "rows": [],
             }
         secrets = Secrets(run.hidden if run else ())
-        found = uncommitted(run.workdir if run else self._root, asked.get("files"))
+        folder, base = (run.workdir, run.base) if run else (self._root, None)
+        found = since(folder, base, asked.get("files"))
         return {
             "note": found.note,
             "rows": [(look, one_line(secrets.masked(text))) for look, text in found.rows],

@@ -1,4 +1,4 @@
-"""Differences as rows for the page: between two texts, and between a work tree and its last commit."""
+"""Differences as rows for the page: between two texts, and between a work tree and a commit."""
 
 import difflib
 import os
@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import Literal, NamedTuple, TypeAlias
 
-from swc_runtime.runs.worktree import git
+from swc_runtime.runs.worktree import git, head
 
 Look: TypeAlias = Literal["file", "note", "added", "removed", "same"]
 Row: TypeAlias = tuple[Look, str]
 
 _MOST_ROWS = 5000
+_MOST_NAMES = 500
 _LONGEST_ROW = 2000
 _LARGEST_NEW_FILE = 200_000
 _DIFF = ("diff", "--relative", "--no-renames", "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv")
@@ -29,21 +30,25 @@ def between(old: str, new: str) -> list[Row]:
     return list(_rows(difflib.unified_diff(old.split("\n"), new.split("\n"), n=2, lineterm="")))
 
 
-def uncommitted(root: str, only: Collection[str] | None = None) -> Patch:
-    """Compare the files under `root`, or `only` some of them, with the last commit. New files count."""
+def since(root: str, base: str | None, only: Collection[str] | None = None) -> Patch:
+    """Compare the files under `root`, or `only` some, new ones too, with `base` or else `HEAD`."""
     paths = ("--", *(only or ["."]))
-    tracked = git(root, "-c", "core.quotePath=false", *_DIFF, "HEAD", *paths)
-    # Before the first commit, every file is new.
-    listed = ("--others", "--cached") if tracked is None else ("--others",)
-    new = git(root, "ls-files", "-z", *listed, "--exclude-standard", *paths)
-    if new is None:
+    new = git(root, "ls-files", "-z", "--others", "--exclude-standard", *paths)
+    base = base or head(root)
+    if new is None or base is None:
         return Patch([], "This folder is not in a git repository, so there is nothing to compare it with.")
+    tracked = git(root, "-c", "core.quotePath=false", *_DIFF, base, *paths)
+    if tracked is None:
+        return Patch([], f"git cannot compare this folder with `{base[:12]}`, where the work began.")
     added = (row for path in new.split("\0")[:-1] for row in _new_file(root, path))
-    rows = list(islice(chain(_rows((tracked or "").split("\n")[:-1]), added), _MOST_ROWS + 1))
-    shown = [(look, text.removesuffix("\r")[:_LONGEST_ROW]) for look, text in rows[:_MOST_ROWS]]
-    if len(rows) > _MOST_ROWS or any(len(text) > _LONGEST_ROW for _, text in rows):
-        return Patch(shown, "This is cut short. `git status` and `git diff HEAD` show all of it.")
-    return Patch(shown, "" if rows else "Nothing differs from the last commit.")
+    every = chain(_rows(tracked.split("\n")[:-1]), added)
+    rows = list(islice(every, _MOST_ROWS))
+    shown = [(look, text.removesuffix("\r")[:_LONGEST_ROW]) for look, text in rows]
+    if len(rows) < _MOST_ROWS and all(len(text) <= _LONGEST_ROW for _, text in rows):
+        return Patch(shown, "" if rows else "No file has changed.")
+    # One long file must not hide that the files after it have changed.
+    shown += islice((row for row in every if row[0] == "file"), _MOST_NAMES)
+    return Patch(shown, f"This is cut short. `git status` and `git diff {base[:12]}` show all of it.")
 
 
 def _rows(unified: Iterable[str]) -> Iterator[Row]:

@@ -95,6 +95,30 @@ def test_an_approval_shows_its_grounds_and_records_who_gave_it(studio, world, mo
     studio.post("answer", 409, approval=approval, yes=True)
 
 
+def changed(studio, approval):
+    return [text for look, text in studio.get("work_tree", approval=approval)["rows"] if look == "file"]
+
+
+@pytest.mark.parametrize("has_commits", [True, False])
+def test_the_diff_has_what_was_committed_during_the_run(studio, has_commits):
+    world = studio.world
+    if not has_commits:
+        world.git("checkout", "--orphan", "fresh")
+    world.start(FLOW)
+    world.write("calc.py", "committed\n")
+    world.commit()
+
+    earlier = [] if has_commits else [".gitignore", "db/schema.sql", "tests/test_calc.py"]
+    assert set(changed(studio, ship(world))) == {"calc.py", "ready", *earlier}
+
+
+def test_a_long_diff_still_names_the_files_after_the_cut(studio, world):
+    world.write("calc.py", "line\n" * 6000)
+    world.write("db/schema.sql", "drop table t;\n")
+
+    assert changed(studio, ship(world)) == ["calc.py", "db/schema.sql", "ready"]
+
+
 def test_an_answer_counts_only_for_what_was_shown(studio, world):
     first = ship(world)
     assert "too soon" in studio.post("answer", approval=first, yes=False, reason="too soon")["message"]
@@ -120,9 +144,7 @@ def test_held_changes_show_only_the_offending_files(studio, world):
     world.use("Bash", "make", does=lambda: world.write("tests/test_calc.py", "pass\n"))
     [asked] = studio.get("waiting")["waiting"]
 
-    rows = studio.get("work_tree", approval=asked["id"])["rows"]
-
-    assert [text for look, text in rows if look == "file"] == ["tests/test_calc.py"]
+    assert changed(studio, asked["id"]) == ["tests/test_calc.py"]
 
 
 def test_another_projects_runs_are_out_of_reach(studio, tmp_path):

@@ -10,13 +10,15 @@ from swc_runtime.gateway.request import Client, Context, Request
 from swc_runtime.gateway.setup import Setup
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.types import Caller
+from swc_runtime.runs.tokens import is_agents
+from swc_runtime.runs.types import Caller, RunError
 
 SESSION_ARGUMENT = "swc_session"
 PLUGIN_HOSTS = ("opencode", "pi")
 """Where swc's plugin writes `SESSION_ARGUMENT` into every call. Anywhere else, the model wrote it."""
 
 _RUNS_SEARCHED = 2000
+_CONNECTION = "mcp:"
 
 
 class Binding:
@@ -48,22 +50,25 @@ class Binding:
         assert http is not None
         principal = http.state.holder
         session = session or http.headers.get("swc-session") or http.query_params.get("session")
-        return Client(
-            name, session, connection_name(principal, http.headers.get("mcp-session-id")), principal
-        )
+        connection = connection_name(principal, http.headers.get("mcp-session-id"))
+        return Client(name, session, connection, principal, is_agents(http.state.token))
 
     def bound(self, client: Client) -> tuple[Caller, Run | None]:
         """Return how the service knows `client`, and its run as it is now."""
         runs, named = self._runs, client.session if self._over_http else self._latest
         session = named or client.connection
+        if client.is_agent and named and named.startswith(_CONNECTION):
+            raise RunError(f"Names that begin with `{_CONNECTION}` are swc's own. Name another session.")
         if session and (own := runs.store.session_runs(session)):
-            return Caller(session), own[0] if len(own) == 1 else runs.find(Caller(session))
+            return Caller(session), self._held(
+                client, own[0] if len(own) == 1 else runs.find(Caller(session))
+            )
         if named:
-            self._provide(named)
+            self._provide(named, client.principal or None)
         elif self._shared and (shared := runs.store.run(self._shared)) and shared.live:
             return Caller(run=shared.id), shared
         caller = Caller(session or None)
-        return caller, runs.find(caller)
+        return caller, self._held(client, runs.find(caller))
 
     def workflows(self) -> list[str]:
         return sorted({*self._runs.project.workflows(), *filter(None, [self._served])})
@@ -76,10 +81,22 @@ class Binding:
             session = request.run.session or session
         is_served = workflow == self._served
         document = (is_served and self._workflow) or self._runs.build(workflow, files=False)
-        started = self._runs.start_built(document, session=session, by_person=False)
+        holder = request.client.principal or None
+        started = self._runs.start_built(document, session=session, by_person=False, holder=holder)
         if session is None:
             self._shared = started
         return self._runs.latest(Caller(run=started))
+
+    def _held(self, client: Client, run: Run | None) -> Run | None:
+        """Keep an agent from a session's run that is another's. One that is nobody's becomes its own."""
+        if not client.is_agent or run is None or run.session is None:
+            return run
+        if run.holder is None:
+            with self._runs.changing(run) as run:
+                run.holder = run.holder or client.principal
+        if run.holder != client.principal:
+            raise RunError("This session's run belongs to another token. Name a session of your own.")
+        return run
 
     def _named_session(self, client: str, params: Mapping[str, Any]) -> str | None:
         meta, arguments = params.get("_meta") or {}, params.get("arguments") or {}
@@ -97,7 +114,7 @@ class Binding:
             found += unfinished
         return found[0].id if found else None
 
-    def _provide(self, session: str) -> None:
+    def _provide(self, session: str, holder: str | None) -> None:
         """Give a session a run of the workflow that is served, once: a person may stop it for good."""
         runs, known = self._runs, self._runs.store.session(session)
         if self._workflow is None or (known and known.parent):
@@ -110,7 +127,7 @@ class Binding:
                 return
             shared = runs.latest(Caller(run=self._shared))
             if self._over_http or not shared.live or shared.session is not None:
-                runs.start_built(self._workflow, session=session)
+                runs.start_built(self._workflow, session=session, holder=holder)
             else:
                 shared.session = session
                 shared.log("session", session=session)
@@ -119,7 +136,7 @@ class Binding:
 
 def connection_name(principal: str, mcp_session: str | None) -> str:
     """Name an HTTP client in the store. Under 2026-07-28 there are no sessions, only its token."""
-    return f"mcp:{principal}:{mcp_session or ''}"
+    return f"{_CONNECTION}{principal}:{mcp_session or ''}"
 
 
 def _text(value: object) -> str | None:

@@ -35,13 +35,14 @@ class Client(NamedTuple):
     """Who sent a request.
 
     `session` is the host's, if the client named one. `connection` stands in for it over HTTP, and is ""
-    over stdio. `principal` is whose token it carried.
+    over stdio. `principal` is whose token it carried, and `is_agent` that it was issued to an agent.
     """
 
     name: str
     session: str | None
     connection: str
     principal: str
+    is_agent: bool = False
 
 
 class Request(NamedTuple):

@@ -51,6 +51,8 @@ class _Facts(BaseModel, strict=True, allow_inf_nan=False):
     workdir: str
     marker: Annotated[list[str], Field(min_length=2, max_length=2)] | None
     session: str | None
+    holder: str | None
+    base: Annotated[str, Field(pattern="^[0-9a-f]+$")] | None
     started: Annotated[float, Field(ge=0, lt=1e11)]
     status: Status
     live: bool

@@ -12,6 +12,7 @@ from swc_runtime.runs.ledger import Ledger
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.trust import server_text, workflow_texts
 from swc_runtime.runs.types import Caller, NotAWorkflow, Record, RunError, UnclearRequest
+from swc_runtime.runs.worktree import head
 
 
 class Life(Ledger):
@@ -49,16 +50,19 @@ class Life(Ledger):
         session: str | None = None,
         workdir: str | None = None,
         by_person: bool = True,
+        holder: str | None = None,
     ) -> str:
         """Start a workflow that the compiler has verified and built. The run keeps its own copy."""
         flow, root = load(document), self.project.root
         _check_startable(flow)
-        begun = step.start(flow)
+        begun, workdir = step.start(flow), os.path.realpath(workdir) if workdir else root
         stored = {
             "id": os.urandom(6).hex(),
             "project": root,
-            "workdir": os.path.realpath(workdir) if workdir else root,
+            "workdir": workdir,
+            "base": head(workdir),
             "session": session,
+            "holder": holder,
             "situation": begun.situation,
             "hidden": sorted(
                 {name for each in flow.family() for s in each.states.values() for name in s.hide}

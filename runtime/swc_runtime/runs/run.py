@@ -56,7 +56,11 @@ class Run:
         """What tells `workdir` from another machine's folder of that path, once the run is shared."""
         self.definition: str = stored["definition"]
         self.session: str | None = stored["session"]
+        self.holder: str | None = stored.get("holder")
+        """Whose token began it over HTTP, or else the first agent's to name its session."""
         self.started: float = stored["started"]
+        self.base: str | None = stored.get("base")
+        """The commit, or in a new repository the empty tree, that the work began from."""
         self.situation: Situation = situation_from_json(stored["situation"])
         self.hidden: list[str] = stored["hidden"]
         """What any state hides, so that its value can be kept out of the log."""

@@ -11,7 +11,8 @@ from swc_runtime.runs.types import RunError, UnclearRequest
 
 Kind: TypeAlias = Literal["person", "agent"]
 
-_PREFIXES = ("swc_person_", "swc_agent_")
+_AGENT_PREFIX = "swc_agent_"
+_PREFIXES = ("swc_person_", _AGENT_PREFIX)
 _NAME = re.compile(r"\w(?:[\w .@+'-]{0,98}[\w.])?")
 _LOCK = "tokens"
 
@@ -33,6 +34,11 @@ class Issued(NamedTuple):
 def is_issued(token: str) -> bool:
     """Tell whether `token` has the shape that `issue` gives, so that only the store may vouch for it."""
     return token.startswith(_PREFIXES)
+
+
+def is_agents(token: str) -> bool:
+    """Tell whether a token that the store has vouched for is an agent's."""
+    return token.startswith(_AGENT_PREFIX)
 
 
 def holder_of(store: Store, token: str) -> Holder | None:

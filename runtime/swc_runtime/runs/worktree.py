@@ -103,9 +103,20 @@ def _status(root: str) -> tuple[str, dict[str, bool]] | None:
     return commit, files
 
 
+def head(root: str) -> str | None:
+    """Return the last commit, or before the first the empty tree. None if git cannot tell."""
+    if not git_root(root):
+        return None
+    return (git(root, "rev-parse", "--verify", "HEAD") or _empty_tree(root)).strip() or None
+
+
+def _empty_tree(root: str) -> str:
+    return (git(root, "hash-object", "-t", "tree", os.devnull) or "").strip()
+
+
 def _since_commit(root: str, commit: str, paths: Sequence[str]) -> Iterator[Found]:
     if commit == _UNBORN:
-        commit = (git(root, "hash-object", "-t", "tree", os.devnull) or "").strip()
+        commit = _empty_tree(root)
     output = git(root, *_DIFF, *_LISTING, commit, "--", *paths)
     if output is None:
         raise RunError(f"git cannot compare {root} with the commit {commit}.")

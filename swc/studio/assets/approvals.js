@@ -77,11 +77,8 @@ function treeView({ id, question }) {
     get("work_tree", { approval: id })
       .catch((error) => ({ rows: [], note: error.message }))
       .then(({ rows, note }) => {
-        const changes = rows.length > 0 && diff(rows, "Uncommitted changes");
-        trees.set(
-          key,
-          h("div.stack", h("h3", "Uncommitted changes"), changes, note && h("p.faint", prose(note))),
-        );
+        const changes = rows.length > 0 && diff(rows, "Changes");
+        trees.set(key, h("div.stack", h("h3", "Changes"), changes, note && h("p.faint", prose(note))));
         redraw();
       });
   }

@@ -63,10 +63,11 @@ export class Draft {
     Object.assign(this, { version, saved: text, onDisk: null });
   }
 
-  /** Follow the file on disk, unless that would lose an edit. */
+  /** Follow the file on disk, unless that would lose an edit. Ask again for what was lost on the way. */
   async watch() {
     const known = this.version;
     const found = await get("open", { name: this.name });
+    if (this.wasCutOff) this.recheck();
     if (this.version !== known) return;
     this.onDisk = found.version === known ? null : found;
     if (this.onDisk && found.version === null) Object.assign(this, { version: null, onDisk: null });
@@ -75,7 +76,9 @@ export class Draft {
 
   /** Look again at the same text, since a library or a callee may have changed on disk. */
   recheck() {
-    if (this.checks) this.checks.text = null;
+    this.wasCutOff = false;
+    // An answer that is still on its way may be as old as the one that is shown.
+    for (const answer of [this.checks, this.running]) if (answer) answer.text = null;
     this.refresh();
   }
 
@@ -107,7 +110,10 @@ export class Draft {
     redraw();
     if (this.isDrawing) return;
     this.isDrawing = true;
-    const outline = await post("outline", { name, text }).catch(report);
+    const outline = await post("outline", { name, text }).catch((error) => {
+      this.wasCutOff ||= !error.status;
+      if (error.status) report(error);
+    });
     this.isDrawing = false;
     if (this.text !== text) this.refresh(isTyping);
     else if (outline) this.show(outline, isTyping);
@@ -130,9 +136,13 @@ export class Draft {
     }
     this.running = { text, control: new AbortController() };
     try {
-      this.checks = { ...(await post("check", { name, text }, this.running.control.signal)), text };
+      const found = await post("check", { name, text }, this.running.control.signal);
+      this.checks = { ...found, text: this.running.text };
     } catch (error) {
-      if (error.name !== "AbortError") this.checks = { failure: error.message, text };
+      if (error.name !== "AbortError") {
+        this.checks = { failure: error.message, text: this.running.text };
+        this.wasCutOff ||= !error.status;
+      }
     }
     this.running = null;
     if (!this.isChecked) this.check();

@@ -275,6 +275,26 @@ def test_saving_a_library_rechecks_the_workflow_that_uses_it(visit, world):
     expect(page.get_by_role("region", name="Proofs")).to_contain_text("never Edit refuted")
 
 
+def test_a_lost_request_or_a_late_answer_leaves_no_stale_verdict(visit, world):
+    put(world, f'{BUGFIX}use "rules.sw"\n')
+    put(world, "deny WebFetch\n", "rules.sw")
+    page = visit("refusals")
+    for request in ("outline", "check"):
+        page.route(f"**/api/{request}", lambda route: route.abort(), times=1)
+    page.get_by_role("link", name="Editor").click()
+    expect(page.locator(".status")).to_contain_text("Verified")
+
+    def overtaken(route):
+        answer = route.fetch()
+        put(world, "prove never Edit\n", "rules.sw")
+        page.evaluate("dispatchEvent(new Event('focus'))")
+        route.fulfill(response=answer)
+
+    page.route("**/api/check", overtaken, times=1)
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.get_by_role("region", name="Proofs")).to_contain_text("never Edit refuted")
+
+
 def test_older_runs_and_earlier_entries_are_a_click_away(visit, world):
     for number in range(52):
         world.start("workflow w\nstate a {\n allow Read\n on GO -> b\n}\nfinal b", session=f"s{number}")

@@ -136,6 +136,31 @@ async def test_only_a_persons_token_approves_in_a_form_or_in_the_studio(team):
     assert [team.runs.find(Caller(mode)).answer["by"] for mode in MODES] == ["ada", "ada"]
 
 
+async def test_an_agents_token_cannot_act_on_anothers_run(team):
+    rival = tokens.issue(team.runs.store, "rival", "agent")
+    team.runs.start(str(team.root / "team.sw"), session="prepared")
+
+    with team.http(*SERVE) as (url, _):
+        for session, first in (
+            ("prepared", team.ada),
+            ("prepared", team.bot),
+            ("bots", team.bot),
+            ("adas", team.ada),
+        ):
+            async with team.client(f"{url}?session={session}", first) as client:
+                assert (await call(client, "swc_get_state"))["state"] == "work"
+        async with team.client(url, rival) as client:
+            for session in ("prepared", "bots", "adas", "mcp:bot:"):
+                meta = {"sessionId": session}
+                assert "Name a" in await refusal(client, "swc_transition", meta, event="NEXT")
+                assert "Name a" in await refusal(client, "Read", meta, file_path="ready")
+            assert (await call(client, "swc_transition", {"sessionId": "rivals"}, event="NEXT"))[
+                "to"
+            ] == "review"
+        async with team.client(f"{url}?session=bots", team.ada) as person:
+            assert (await call(person, "swc_get_state"))["limits_left"]["calls"] == 40
+
+
 def move_away(team, monkeypatch):
     """Have this process find the marker of a copy of the project, as another machine would."""
     copy, is_marked = shutil.copytree(team.root, team.root.with_name("copy")), markers.is_marked
