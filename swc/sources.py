@@ -203,7 +203,9 @@ def _is_source(path: str) -> bool:
     try:
         return is_workflow(Sources().read(path).text)
     except Malformed:
-        return False
+        # A workflow that was saved in another encoding is to be reported, and not passed over.
+        with open(path, encoding="ascii", errors="ignore") as opened:
+            return is_workflow(opened.read(MAX_CHARACTERS).replace("\0", ""))
     except Unreadable:
         # It may be a workflow, so whoever reads it next must say that it was not checked.
         return True

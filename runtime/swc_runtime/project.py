@@ -101,10 +101,10 @@ def state_folder() -> str:
 
 
 def read_json(path: str) -> object:
-    """Read a file of settings that a person has named."""
-    import json
+    """Read a file of settings that a person has named. Some hosts allow comments and trailing commas."""
+    from swc_runtime import json_text
 
-    return _parsed(path, json.loads)
+    return _parsed(path, lambda text: json_text.parse(text, comments=True))
 
 
 def _upwards(folder: str) -> Iterator[str]:

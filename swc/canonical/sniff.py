@@ -3,7 +3,7 @@
 import json
 import re
 
-_SIGN = re.compile(r'"(initial|states)"\s*:')
+_SIGN = re.compile(r'["\u201c\u201e](initial|states)["\u201c\u201d]\s*:')
 
 
 def is_workflow(text: str) -> bool:

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from swc_runtime.gateway.servers import read_servers
+
 JSON = '{\n  "mcpServers": {"é": {}}\n}\n'
 TOML = '# é\ndefault = "w"\n'
 READERS = {
@@ -34,6 +36,25 @@ def test_a_damaged_file_is_named_with_the_cause_and_left_alone(tmp_path, swc, na
     assert name in result.stdout + result.stderr
     assert cause in result.stdout + result.stderr
     assert file.read_bytes() == content
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_checking_a_folder_does_not_pass_over_a_damaged_workflow(tmp_path, swc, cause):
+    (tmp_path / "workflow.json").write_bytes(DAMAGE[cause]('{"id": "é", "initial": "a", "states": {}}'))
+    (tmp_path / "other.json").write_bytes(DAMAGE[cause](JSON))
+
+    result = swc("check")
+
+    assert result.returncode == 1
+    assert cause in result.stdout
+    assert "other.json" not in result.stdout
+
+
+def test_a_servers_file_may_be_as_loose_as_a_host_allows(tmp_path):
+    text = '// Ours.\n{\n\t"mcpServers": {"a": {"url": "https://example.com//a"}, /* off */},\n}'
+    (tmp_path / "mcp.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
+
+    assert read_servers(str(tmp_path / "mcp.json")) == {"a": {"url": "https://example.com//a"}}
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,10 @@ from swc_runtime.hosts.claude_code import KINDS
 from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.claude_code import PERSONAL, SERVER
 from swc_runtime.hosts.setup.files import Draft, SettingsError
-from swc_runtime.hosts.setup.json_text import parse
 from swc_runtime.hosts.setup.registry import SETUPS
 from swc_runtime.hosts.setup.scaffold import PROJECT_FILE, scaffold
 from swc_runtime.hosts.setup.suites import find_suite
+from swc_runtime.json_text import parse
 
 THEIRS = '{"hooks": [{"type": "command", "command": "./lint.sh"}]}'
 SAVED = {

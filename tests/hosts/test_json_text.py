@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from swc_runtime.hosts.setup.json_text import parse, rewrite
+from swc_runtime.json_text import parse, rewrite
 
 TEXTS = st.sampled_from(["a", "b", "", "// no comment", "/* nor this */", ",]", 'quote " here', "é\\"])
 VALUES = st.recursive(

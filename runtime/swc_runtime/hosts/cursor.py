@@ -111,7 +111,7 @@ def _servers(root: str) -> Iterator[tuple[str, str]]:
     for folder in (root, os.path.expanduser("~")):
         path = os.path.join(folder, ".cursor", "mcp.json")
         if os.path.isfile(path):
-            from swc_runtime.hosts.setup.json_text import parse
+            from swc_runtime.json_text import parse
 
             with open(path, encoding="utf-8-sig") as file:
                 settings = parse(file.read(), comments=True)

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias, TypeVar
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from swc_runtime import json_text
 from swc_runtime.causes import cause_of
-from swc_runtime.hosts.setup import json_text
 from swc_runtime.saving import save
 
 Table: TypeAlias = MutableMapping[str, Any]
