@@ -9,9 +9,12 @@ from contextlib import suppress
 
 from swc.lsp.documents import Document
 from swc.lsp.findings import HEADER, Findings, Job, packed, unchecked
+from swc_runtime.runs.digests import path_stamp
 
 PATIENCE = 1.0
 """The seconds after which the old diagnostics of a document are taken down, if no new ones have come."""
+
+_POLL_SECONDS = 1.0
 
 
 class Checker:
@@ -30,10 +33,13 @@ class Checker:
         self._worker: asyncio.subprocess.Process | None = None
         self._running: str | None = None
         """The document in the worker's hands, for as long as its result is wanted."""
+        self._stamps: dict[str, str] = {}
+        """How each file that some findings depend on stood on the disk, when it was last looked at."""
 
     def changed(self, paths: Collection[str] | None, uri: str | None = None) -> None:
         """Check again all that depends on `paths`, or everything, and first the document `uri`."""
         real = {os.path.realpath(path) for path in paths or ()}
+        self._stamps |= {path: _stamp(path) for path in real if path in self._stamps}
         stale = [key for key, old in self._findings.items() if paths is None or old.touched & real]
         for key in (*stale, *([uri] if uri else ())):
             is_shown = self._findings.pop(key, None) is not None
@@ -58,6 +64,7 @@ class Checker:
         return self._findings.get(document.uri) if self._documents.get(document.uri) is document else None
 
     async def run(self) -> None:
+        polling = asyncio.ensure_future(self._poll())
         try:
             while True:
                 # The project is the working folder, and -P keeps its files from being imported.
@@ -66,9 +73,22 @@ class Checker:
                 self._worker = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
                 await self._feed(self._worker)
         finally:
+            polling.cancel()
             if self._worker is not None and self._worker.returncode is None:
                 self._worker.kill()
                 await self._worker.wait()
+
+    async def _poll(self) -> None:
+        """Notice changes on the disk, since some editors watch no files, and none outside their folders."""
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if not self._waiting:
+                needed = {path for each in self._findings.values() for path in each.touched}
+                self._stamps = {path: self._stamps[path] for path in needed}
+            opened = {os.path.realpath(each.path) for each in self._documents.values()}
+            closed = [path for path in self._stamps if path not in opened]
+            if paths := [path for path in closed if _stamp(path) != self._stamps[path]]:
+                self.changed(paths)
 
     async def _feed(self, worker: asyncio.subprocess.Process) -> None:
         """Hand out jobs until the worker ends."""
@@ -96,6 +116,7 @@ class Checker:
         uri, self._running = self._running, None
         if uri is not None and findings is not None:
             self._findings[uri] = findings
+            self._stamps |= {path: _stamp(path) for path in findings.touched if path not in self._stamps}
             self._settle(uri)
             self._show(self._documents[uri], findings)
 
@@ -107,3 +128,10 @@ class Checker:
 
     def _take_down(self, uri: str) -> None:
         self._show(self._documents[uri], None)
+
+
+def _stamp(path: str) -> str:
+    try:
+        return path_stamp(path)
+    except OSError:
+        return "unreadable"

@@ -27,6 +27,13 @@ def rendered(diagnostic: Diagnostic, files: Snapshot) -> types.Diagnostic:
     )
 
 
+def spelled_out(diagnostic: types.Diagnostic) -> types.Diagnostic:
+    """Repeat the related locations in the message, or an editor without them would show no counterexample."""
+    related = [each.message for each in diagnostic.related_information or ()]
+    diagnostic.message = "\n  ".join([diagnostic.message, *related])
+    return diagnostic
+
+
 def still_checking(document: Document) -> types.Diagnostic:
     """An empty list would say that the workflow is sound, which nobody knows yet."""
     return types.Diagnostic(

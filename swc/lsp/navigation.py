@@ -1,7 +1,7 @@
 """Definitions, references, renaming and symbols."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
@@ -78,6 +78,17 @@ def rename(
 
 def document_symbols(files: Snapshot, document: Document) -> list[types.DocumentSymbol]:
     return list(_symbols(files.trees.parse(document.source).statements, document.text))
+
+
+def flattened(
+    symbols: Iterable[types.DocumentSymbol], uri: str, container: str | None = None
+) -> Iterator[types.SymbolInformation]:
+    for each in symbols:
+        place = types.Location(uri, each.range)
+        yield types.SymbolInformation(
+            location=place, name=each.name, kind=each.kind, container_name=container
+        )
+        yield from flattened(each.children or (), uri, each.name)
 
 
 def workspace_symbols(files: Snapshot, query: str) -> list[types.WorkspaceSymbol]:

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from lsprotocol import types
+from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
@@ -19,7 +20,7 @@ from swc.lsp import navigation
 from swc.lsp.actions import actions
 from swc.lsp.checker import Checker
 from swc.lsp.completion import TRIGGERS, complete
-from swc.lsp.diagnostics import rendered, still_checking
+from swc.lsp.diagnostics import rendered, spelled_out, still_checking
 from swc.lsp.documents import Document, Snapshot, Trees, path_of
 from swc.lsp.findings import Findings
 from swc.lsp.hover import hover, proof_at
@@ -61,6 +62,9 @@ class Server(LanguageServer):
     def encoding(self) -> str:
         return self.workspace.position_encoding or "utf-16"
 
+    def editor_can(self, capability: str) -> bool:
+        return bool(get_capability(self.client_capabilities, capability))
+
     def snapshot(self) -> Snapshot:
         return Snapshot(self.documents.values(), self.folders, self.encoding, self.trees)
 
@@ -71,6 +75,8 @@ class Server(LanguageServer):
             if findings
             else [still_checking(document)]
         )
+        if not self.editor_can("text_document.publish_diagnostics.related_information"):
+            found = list(map(spelled_out, found))
         self.text_document_publish_diagnostics(
             types.PublishDiagnosticsParams(document.uri, found, document.version)
         )
@@ -115,12 +121,7 @@ def _initialize(_: types.InitializeParams) -> None:
 
 @server.feature(types.INITIALIZED)
 async def _watch_files(_: types.InitializedParams) -> None:
-    workspace = server.client_capabilities.workspace
-    if (
-        workspace
-        and workspace.did_change_watched_files
-        and workspace.did_change_watched_files.dynamic_registration
-    ):
+    if server.editor_can("workspace.did_change_watched_files.dynamic_registration"):
         options = types.DidChangeWatchedFilesRegistrationOptions(list(map(types.FileSystemWatcher, _WATCHED)))
         registration = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         with suppress(JsonRpcException):
@@ -228,8 +229,14 @@ async def _rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
 
 
 @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-async def _document_symbols(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol] | None:
-    return await server.answer(params.text_document.uri, navigation.document_symbols)
+async def _document_symbols(
+    params: types.DocumentSymbolParams,
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation] | None:
+    uri = params.text_document.uri
+    symbols = await server.answer(uri, navigation.document_symbols)
+    if server.editor_can("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return symbols
+    return list(navigation.flattened(symbols or (), uri))
 
 
 @server.feature(types.WORKSPACE_SYMBOL)

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections import defaultdict
+from contextlib import asynccontextmanager
 
 import pytest
 import pytest_asyncio
@@ -29,16 +30,27 @@ def make_client():
     return client
 
 
-@pytest_asyncio.fixture(scope="session", loop_scope="session")
-async def client():
+@asynccontextmanager
+async def connected(capabilities):
     config = pytest_lsp.ClientServerConfig([sys.executable, "-m", "swc", "lsp", "--stdio"], make_client)
     client = await config.start()
-    await client.initialize_session(
-        types.InitializeParams(pytest_lsp.client_capabilities("visual-studio-code"))
-    )
+    await client.initialize_session(types.InitializeParams(capabilities))
     yield client
     await client.shutdown_session()
     await client.stop()
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def client():
+    async with connected(pytest_lsp.client_capabilities("visual-studio-code")) as client:
+        yield client
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def plain_editor(tmp_path):
+    """An editor that declares no capability, with a server of its own."""
+    async with connected(types.ClientCapabilities()) as client:
+        yield Editor(client, tmp_path)
 
 
 @pytest_asyncio.fixture(loop_scope="session")

@@ -108,6 +108,20 @@ async def test_a_change_on_the_disk_is_noticed(editor):
     assert await buffer.codes(until=lambda found: len(found) > 1) == ["unverified-claim", "property-violated"]
 
 
+async def test_a_plain_editor_gets_counterexamples_symbols_and_changes_on_the_disk(plain_editor):
+    plain_editor.save("proofs.sw", "prove terminates\n")
+    buffer = plain_editor.open("lapse.sw", LAPSING + 'use "proofs.sw"\n')
+
+    [lapse] = await buffer.diagnostics()
+    assert all(each.message in lapse.message for each in lapse.related_information)
+    symbols = await buffer.client.text_document_document_symbol_async(types.DocumentSymbolParams(buffer.id))
+    assert ("PASS", "testing") in [(each.name, each.container_name) for each in symbols]
+
+    plain_editor.save("proofs.sw", "prove never Edit\n")
+
+    assert await buffer.codes(until=lambda found: len(found) > 1) == ["property-violated"] * 2
+
+
 async def test_a_failing_test_is_an_error_at_its_line(editor):
     buffer = editor.open("fix.sw", FLOW + 'test "t" {\n  accept Edit("a.py")\n}\n')
 
