@@ -98,9 +98,20 @@ def test_a_denied_program_is_refused_from_any_folder(shared_project, line):
         ("pip install", "uv -q pip install -e .", "deny"),
         ("pip install", "uv pip list", "allow"),
         ("uv pip install", "pip install requests", "allow"),
+        ("npm install", "npm add left-pad", "deny"),
+        ("docker push", "docker image push app", "deny"),
+        ("alembic upgrade", "python -m alembic upgrade head", "deny"),
+        ("alembic upgrade", "dotenv run alembic upgrade head", "deny"),
+        ("terraform apply", "aws-vault exec prod -- terraform apply", "deny"),
+        ("git push", "direnv exec . git push", "deny"),
+        ("git push", "nix develop .#ci -c git push", "deny"),
+        ("git push", "git --no-pager stash push", "allow"),
+        ("git push", "git -C push status", "allow"),
+        ("git push", "git --unheard-of value push", "deny"),
+        ("kubectl --context prod get", "kubectl --context prod -n web get pods", "deny"),
     ],
 )
-def test_a_rule_about_pip_covers_the_pip_in_uv(shared_project, denied, line, verdict):
+def test_a_deny_covers_each_way_to_run_its_command_and_no_other(shared_project, denied, line, verdict):
     state = State("work", allow=(Rule("*"),), deny=(Rule("Bash", (denied,)),))
 
     assert shared_project.decide(state, line).verdict == verdict
@@ -110,3 +121,10 @@ def test_the_store_is_known_by_its_variable(shared_project, monkeypatch, tmp_pat
     monkeypatch.setenv("SWC_HOME", str(tmp_path))
 
     assert shared_project.decide("open", 'rm -rf "$SWC_HOME"').verdict == "deny"
+
+
+def test_an_entry_does_not_admit_a_launcher_that_it_does_not_name(shared_project):
+    named = State("work", allow=(Rule("Bash", ("op run -- pytest",)),))
+
+    assert shared_project.decide("tests", "op run -- pytest").verdict == "deny"
+    assert shared_project.decide(named, "op run -- pytest -q").verdict == "allow"

@@ -7,6 +7,7 @@ from itertools import pairwise
 from swc_runtime.engine.effects import Command, Words
 from swc_runtime.engine.patterns import name_matches
 from swc_runtime.engine.programs.entries import entry_command
+from swc_runtime.engine.programs.table import PROGRAMS
 from swc_runtime.engine.programs.usage import UNKNOWN
 
 _SYNONYMS = (("-f", "--force"), ("-r", "-R", "--recursive"))
@@ -59,10 +60,19 @@ class Entry:
             return True
         unknown = perhaps and command.open_ended
         for form in forms(command):
+            if self._is_settled(form, command):
+                continue
             filled = (*form, UNKNOWN) if unknown and not any(UNKNOWN in word for word in form) else form
             if any(self._means(own, filled, command, perhaps) for own in self._forms(command)):
                 return True
         return False
+
+    def _is_settled(self, form: Words, command: Command) -> bool:
+        """Tell whether the table has found the subcommand among the flags of `form`, leaving no doubt."""
+        words = command.words
+        if form == words or form[:1] != words[:1] or self.is_glob or self.words != self.command.words:
+            return False
+        return " ".join(words[:2]) in PROGRAMS and not any(map(is_flag, self.words))
 
     def _forms(self, command: Command) -> list[Words]:
         """Return the words as written, and as seen through their wrappers if that says no less.

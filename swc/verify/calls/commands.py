@@ -82,6 +82,8 @@ def meetings(first: Entry, second: Entry, letter: str) -> list[Words]:
     for one, other in ((first, second), (second, first)):
         pairs = product(_least(one, letter), _least(other, letter))
         found += filter(None, (_merge(*pair) for pair in pairs))
+        # One may end with the program that the other begins with, as `uv pip` and `pip install` do.
+        found += [(*one.words, *other.words[1:])] if one.words[-1:] == other.words[:1] else []
         for lead in _lead_ins(one):
             # With a wrapper between them, a restriction on the two together no longer matches.
             texts = [" ".join((*lead, *gap, glob)) for gap in ((), ("env",)) for glob in _globs(other)]

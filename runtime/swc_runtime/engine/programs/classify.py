@@ -12,6 +12,7 @@ from swc_runtime.engine.programs.program import OTHER, Program
 from swc_runtime.engine.programs.roles import apply_flags, apply_operands
 from swc_runtime.engine.programs.table import PARENTS, PROGRAMS
 from swc_runtime.engine.programs.table.services import HOST_PROGRAMS, HOST_SETTINGS
+from swc_runtime.engine.programs.table.toolchains import VERSION_QUERIES
 from swc_runtime.engine.programs.usage import UNKNOWN, Setting, Usage
 
 MAX_WRAPPERS = 32
@@ -71,6 +72,8 @@ def _unwrap(usage: Usage, words: Words) -> Words:
     if program.same_as:
         return (*program.same_as.split(), *rest)
     if rest in (("--version",), ("--help",)) or (rest == ("-h",) and key.startswith("git ")):
+        return ()
+    if " ".join(words) in VERSION_QUERIES:
         return ()
     return _apply(usage, key, program, words)
 

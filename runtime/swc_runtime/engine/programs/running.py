@@ -112,6 +112,18 @@ def runner(usage: Usage, arguments: Arguments, words: Words) -> Words:
     return ("python", *command) if command and (command[0].endswith(".py") or command[0] == "-") else command
 
 
+def launcher(usage: Usage, arguments: Arguments, words: Words) -> Words:
+    """Look through `op run` and its like. They bring secrets or a PATH, so an entry must name them."""
+    program, _, *rest = words
+    usage.raise_to("other", program)
+    marks = ("-c", "--command") if program == "nix" else ("--",)
+    start = next((at + 1 for at, word in enumerate(rest) if word in marks), None)
+    if start is None:
+        # Without a mark, these first name a folder or a profile.
+        start = int(program in ("direnv", "aws-vault"))
+    return tuple(rest[start:])
+
+
 def fetcher(usage: Usage, arguments: Arguments, words: Words) -> Words:
     """Look through `npx` and its like, which install any package that is named to them."""
     if not arguments.operands:
@@ -199,7 +211,7 @@ def tasks(usage: Usage, arguments: Arguments, words: Words) -> Words:
             assign(usage, *assignment)
         elif not word.isdecimal() and word != "run":
             names.append(word)
-    for name in names:
+    for name in [] if arguments.has("check") else names:
         _task(usage, name)
     return ()
 

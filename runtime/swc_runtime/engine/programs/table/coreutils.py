@@ -17,6 +17,7 @@ ROWS = {
     "pwd, whoami, id, groups, uname, arch, nproc, uptime, free, df, tty, locale, getconf": FACTS,
     "seq": Program("reads", prints="facts", plain="-w --equal-width"),
     "which, whereis, type, lscpu, lsblk, lsb_release, sw_vers, who, pgrep, pidof, lsof, netstat": FACTS,
+    "w, top, vmstat, iostat, getent, dig, nslookup, host, pkg-config, dpkg-query, pstree": READS,
     "date": Program("reads", "-s|--set=runs -f|--file=read -d|--date= -I? -r="),
     "hostname": Program("reads", reader="files.bare", prints="facts"),
     "ss": Program("reads", "-K|--kill:runs -D|--diag=output"),
@@ -187,7 +188,8 @@ ROWS = {
         reader="files.tar",
     ),
     "unzip": Program("other", "-l|-t|-p|-v|-Z:dry -d=unpack", "read text", alters=True),
-    "zipinfo": _viewer(),
+    "zipinfo, pdfinfo": _viewer(),
+    "sdiff": _viewer("-o|--output=output --diff-program=runs -w= -I="),
     "zip": Program("other", "-x= -m:destroys", "write tree"),
     "gzip, gunzip, bzip2, bunzip2, xz, unxz, zstd": Program(
         "other", "-c|--stdout|-l|--list|-t|--test:dry", "consume", alters=True

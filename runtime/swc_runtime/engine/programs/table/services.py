@@ -34,7 +34,8 @@ ROWS = {
     "gh pr, gh issue, gh run, gh release, gh repo, gh workflow, gh gist, gh label, gh cache, gh project, "
     "gh ruleset: list, ls, view, status, diff, checks, watch": _VIEW,
     "gh search: code, commits, issues, prs, repos": _VIEW,
-    "gh: status, version": READS,
+    "gh: status, version, help": READS,
+    "gh secret, gh variable, gh extension: list": READS,
     "gh auth: status": Program("reads", "-t|--show-token:runs"),
     "gh pr: checkout": FIXER,
     "gh repo, gh release, gh issue: delete": DESTROYS,
@@ -45,11 +46,17 @@ ROWS = {
         reader="files.gh_api",
     ),
     "docker, podman": Program("other", "-H|--host= -c|--context= --config=runs -l|--log-level="),
+    "docker: buildx, manifest": OTHER,
+    "docker buildx, docker manifest: ls, inspect, version": READS,
     "docker, podman: ps, images, logs, inspect, version, info, stats, top, port, diff, history": READS,
     "docker container, docker image, docker volume, docker network, docker context: "
     "ls, list, inspect, logs, history, show": READS,
     "docker system: df, info": READS,
     "docker system, docker volume, docker image, docker container, docker builder: prune": DESTROYS,
+    **{f"docker image: {name}": alias(f"docker {name}") for name in ("push", "pull", "build", "tag")},
+    **{
+        f"docker container: {name}": alias(f"docker {name}") for name in ("run", "exec", "rm", "stop", "kill")
+    },
     "docker volume: rm": DESTROYS,
     "docker: compose": Program("other", _COMPOSE),
     "docker-compose": alias("docker compose"),
@@ -74,4 +81,10 @@ ROWS = {
     "terraform, tofu: fmt": fixer("-check:check", clusters=False),
     "terraform, tofu: destroy": DESTROYS,
     "systemctl: status, is-active, list-units": READS,
+    "journalctl": Program(
+        "reads",
+        "--vacuum-size|--vacuum-time|--vacuum-files=destroys --cursor-file=output "
+        "--rotate|--flush|--sync|--setup-keys|--update-catalog|--relinquish-var:runs",
+    ),
+    "apt, apt-cache, brew: list, search, show, info, policy": READS,
 }

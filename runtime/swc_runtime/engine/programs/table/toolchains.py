@@ -58,6 +58,7 @@ _PYTHON = {
     "poetry: build": CHECKS,
     "poetry: add, remove, lock, update, init": FIXER,
     "conda, mamba, micromamba: list, info": READS,
+    "pyenv, rbenv, nvm, asdf: version, versions, which, ls, list, current": READS,
     "hatch, rye: test, build": CHECKS,
 }
 
@@ -68,7 +69,7 @@ _NODE = {
     "npm, pnpm, yarn, bun: run": Program("checks", _PACKAGES, reader="running.package_script"),
     "npm: t, tst": alias("npm test"),
     "npm: run-script": alias("npm run"),
-    "npm: i": alias("npm install"),
+    "npm: i, add": alias("npm install"),
     "pnpm: t": alias("pnpm test"),
     "pnpm: i": alias("pnpm install"),
     "npm, pnpm, yarn: ls, list, view, info, show, outdated, why, explain, root, prefix, bin, search": READS,
@@ -76,7 +77,8 @@ _NODE = {
     "npm, pnpm: config, pkg": OTHER,
     "npm config, npm pkg, pnpm config: get, list": READS,
     "npm audit: fix": FIXER,
-    "npm, pnpm, yarn, bun: install, add, remove, uninstall, update, upgrade, init, dedupe, version": FIXER,
+    "pnpm, yarn, bun: add": FIXER,
+    "npm, pnpm, yarn, bun: install, remove, uninstall, update, upgrade, init, dedupe, version": FIXER,
     "npm, pnpm, yarn, bun: ci, publish, pack, link, start, cache, create, login, rebuild, prune": OTHER,
     "jest, vitest, mocha, ava, tap": _checker(f"{_SNAPSHOTS} -t= -g="),
     "playwright: test": _checker(f"{_SNAPSHOTS} -g="),
@@ -100,6 +102,7 @@ _RUST = {
         _CARGO
     ),
     "cargo: clippy": _checker(f"{_CARGO} --fix:fixes"),
+    "cargo: expand": _checker(_CARGO),
     "cargo: t": alias("cargo test"),
     "cargo: b": alias("cargo build"),
     "cargo: c": alias("cargo check"),
@@ -130,7 +133,8 @@ _GOLANG = {
 
 _OTHERS = {
     "make, gmake": _task_runner(
-        "-C|--directory=chdir -f|--file|--makefile=manifest -E|--eval=runs -j|--jobs? -l? -I= -o= -W="
+        "-C|--directory=chdir -f|--file|--makefile=manifest -E|--eval=runs -j|--jobs? -l? -I= -o= -W= "
+        "-n|--dry-run|--just-print:check"
     ),
     "just, task, rake": _task_runner("-f|--justfile=manifest -d=chdir -l|--list:dry -c|--command=runs"),
     "mvn, mvnw, gradle, gradlew": _task_runner("-pl= -P= -D= --tests= -x="),
@@ -144,6 +148,9 @@ _OTHERS = {
 }
 
 ROWS = _PYTHON | _NODE | _RUST | _GOLANG | _OTHERS
+
+VERSION_QUERIES = ("pip -V", "uv -V", "poetry -V", "docker -v", "podman -v", "git -v", "gcc -v", "clang -v")
+"""Whole commands that only print a version, as any program's `--version` does."""
 
 CHECKING_TASKS = frozenset(
     {

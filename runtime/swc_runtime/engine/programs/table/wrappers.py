@@ -54,6 +54,11 @@ ROWS = {
     "npx, bunx, pnpx": wrapper(_NPX, reader="running.fetcher"),
     "npm, pnpm, yarn, bun: exec, dlx, x": wrapper(_NPX, reader="running.fetcher"),
     "cross-env": wrapper(),
+    "direnv: exec": Program("other", reader="running.launcher"),
+    "dotenv": Program("other", "-e|-f|--file=read"),
+    "dotenv, dotenvx, op, doppler, infisical: run": Program("other", reader="running.launcher"),
+    "mise, asdf, pyenv, aws-vault: exec, x": Program("other", reader="running.launcher"),
+    "nix: develop, shell": Program("other", reader="running.launcher"),
     "python, py, pypy, ipython": Program(
         "other", "-c=inline -m=module -W= -X= -V:version", "command", reader="running.python"
     ),
@@ -89,6 +94,7 @@ PYTHON_MODULES = frozenset(
     {"pytest", "unittest", "mypy", "ruff", "black", "isort", "flake8", "pylint", "pyright", "pyflakes", "pip"}
     | {"coverage", "tox", "nox", "uv", "poetry", "pipx", "pre_commit", "bandit", "autopep8", "yapf", "swc"}
     | {"pycodestyle", "pydocstyle", "autoflake", "pyupgrade", "mkdocs"}
+    | {"alembic", "twine", "uvicorn", "gunicorn", "flask", "celery", "hatch", "pdm", "pipenv", "streamlit"}
 )
 """`python -m NAME` is the program of that name."""
 
