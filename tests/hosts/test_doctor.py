@@ -111,6 +111,13 @@ def test_a_changed_plugin_an_old_host_and_a_missing_swc_are_all_found(project, i
     assert all(part in found for part in (setup.plugin, "opencode 2.0.1", "not on the PATH"))
 
 
+def test_a_gateway_that_cannot_start_is_found(project, installed):
+    project.write(".mcp.json", '{"mcpServers": {"swc": {"command": "/gone/swc"}}}')
+    setup = installed("claude-code")
+
+    assert "`/gone/swc` is not" in problems(examine(setup, setup.command()))
+
+
 def test_a_gate_that_lets_everything_through_is_found(project, installed, only_swc):
     setup = installed("cursor")
     (only_swc / "swc").unlink()

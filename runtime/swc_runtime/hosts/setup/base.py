@@ -54,6 +54,10 @@ class Setup(ABC):
     def command(self) -> str | None:
         """Return the command that the host runs before a tool, or None if the gate is not installed."""
 
+    @abstractmethod
+    def server(self) -> object:
+        """Return the gateway's entry in the host's settings, if it has one."""
+
     def outdated(self) -> list[str]:
         """List the files that `install` would change."""
         mended = Draft(str(self.draft.root))

@@ -58,6 +58,9 @@ class ClaudeCode(Setup):
         own = hook_files.gate_command(self.draft.settings(SETTINGS))
         return own or ("swc hook claude-code" if self._deciding("enabledPlugins", "swc@swc") else None)
 
+    def server(self) -> object:
+        return lookup(self.draft.settings(SERVERS), "mcpServers", "swc")
+
     def outdated(self) -> list[str]:
         # The plugin brings its own hooks and server.
         if not hook_files.gate_command(self.draft.settings(SETTINGS)):

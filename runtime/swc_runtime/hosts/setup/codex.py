@@ -55,6 +55,9 @@ class Codex(Setup):
     def command(self) -> str | None:
         return hook_files.gate_command(self.draft.settings(HOOKS))
 
+    def server(self) -> object:
+        return lookup(self.draft.settings(CONFIG), "mcp_servers", "swc")
+
     def findings(self) -> Iterator[Finding]:
         user_file = str(self.home() / "config.toml")
         user, project = self.draft.settings(user_file), self.draft.settings(CONFIG)
@@ -62,7 +65,7 @@ class Codex(Setup):
             if False in (lookup(layer, "features", "hooks"), lookup(layer, "features", "codex_hooks")):
                 yield Finding(f"`[features]` in {name} switches hooks off.", "Delete `hooks = false` there.")
                 return
-        if lookup(project, "mcp_servers", "swc", "enabled") is False:
+        if lookup(self.server(), "enabled") is False:
             yield Finding(f"{CONFIG} switches the MCP server `swc` off.", "Delete `enabled = false` there.")
         yield from self._as_listed() if shutil.which("codex") else self._as_recorded(user)
 

@@ -58,6 +58,9 @@ class Cursor(Setup):
         ours = filter(hook_files.is_ours, handlers if isinstance(handlers, list) else ())
         return next((each["command"] for each in ours), None)
 
+    def server(self) -> object:
+        return lookup(self.draft.settings(SERVERS, comments=True), "mcpServers", "swc")
+
     def findings(self) -> Iterator[Finding]:
         if self.draft.settings(HOOKS, comments=True).get("version", 1) != 1:
             yield Finding(f"{HOOKS} is not in version 1 of Cursor's format.", "Set its `version` to 1.")

@@ -9,7 +9,7 @@ from json import dumps
 from pathlib import Path
 
 from swc_runtime.hosts.setup.base import Finding, Setup, probe
-from swc_runtime.hosts.setup.files import SettingsError
+from swc_runtime.hosts.setup.files import SettingsError, lookup
 
 _SESSION = "swc-doctor"
 _DRILL = """\
@@ -27,7 +27,13 @@ final done
 def examine(setup: Setup, command: str) -> list[Finding]:
     """Return all that is wrong with the gate of a host that runs `command` before each tool."""
     findings: list[Finding] = []
-    for check in (_settings(setup), setup.findings(), _version(setup), _drill(setup, command)):
+    for check in (
+        _settings(setup),
+        _gateway(setup),
+        setup.findings(),
+        _version(setup),
+        _drill(setup, command),
+    ):
         try:
             findings += check
         except SettingsError as error:
@@ -38,6 +44,25 @@ def examine(setup: Setup, command: str) -> list[Finding]:
 def _settings(setup: Setup) -> Iterator[Finding]:
     for name in setup.outdated():
         yield Finding(f"{name} lacks part of the gate, or has an old one.", f"Run `swc init {setup.name}`.")
+
+
+def _gateway(setup: Setup) -> Iterator[Finding]:
+    command = lookup(setup.server(), "command")
+    name = str(command[0] if command and isinstance(command, list) else command)
+    # Each host has its own way to expand variables.
+    if (
+        command
+        and not set(name) & set("${")
+        and not (shutil.which(name) or (setup.draft.root / name).is_file())
+    ):
+        yield _missing(name)
+
+
+def _missing(program: str) -> Finding:
+    return Finding(
+        f"`{program}` is not on the PATH, so the host cannot start it.",
+        "Install swc with `pipx` or `uv tool`, or start the host where its environment is active.",
+    )
 
 
 def _version(setup: Setup) -> Iterator[Finding]:
@@ -55,10 +80,7 @@ def _drill(setup: Setup, command: str) -> Iterator[Finding]:
     """Put a harmless and a forbidden command to the host's own hook, in a run and a store made for it."""
     name, *arguments = command.split()
     if (program := shutil.which(name)) is None:
-        yield Finding(
-            f"`{name}` is not on the PATH, so the host cannot run the gate.",
-            "Install swc with `pipx` or `uv tool`, or start the host where its environment is active.",
-        )
+        yield _missing(name)
         return
     with tempfile.TemporaryDirectory(prefix="swc-doctor-") as scratch:
         project = Path(scratch, "project").resolve()

@@ -80,12 +80,15 @@ class Opencode(_Scripted):
         is_locked = lookup(self._settings(), "permission", LOCK) == "deny"
         return "swc hook opencode" if is_locked else super().command()
 
+    def server(self) -> object:
+        return lookup(self._settings(), "mcp", "swc")
+
     def findings(self) -> Iterator[Finding]:
         if os.environ.get("OPENCODE_PURE") in ("1", "true"):
             yield Finding("OPENCODE_PURE is set, so opencode loads no plugin and has no tools.", "Unset it.")
         if os.environ.get("OPENCODE_DISABLE_PROJECT_CONFIG") in ("1", "true"):
             yield Finding("OPENCODE_DISABLE_PROJECT_CONFIG is set, so opencode runs ungated.", "Unset it.")
-        if lookup(self._settings(), "mcp", "swc", "enabled") is False:
+        if lookup(self.server(), "enabled") is False:
             yield Finding(
                 f"{self._config()} switches the MCP server `swc` off.", "Set `enabled` to true there."
             )
@@ -132,6 +135,9 @@ class Pi(_Scripted):
         super().remove()
         with self.draft.editing(self._SERVERS) as settings:
             hook_files.remove_server(settings, "mcpServers")
+
+    def server(self) -> object:
+        return lookup(self.draft.settings(self._SERVERS), "mcpServers", "swc")
 
     def findings(self) -> Iterator[Finding]:
         folder = user_folder("PI_CODING_AGENT_DIR", "~/.pi/agent")
