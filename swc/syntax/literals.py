@@ -40,12 +40,15 @@ def quote(text: str) -> str:
     return _visible(json.dumps(text, ensure_ascii=False))
 
 
-def quote_block(text: str, indent: str) -> str | None:
-    """Spell `text` between triple quotes, if it reads back the same and editors keep it."""
+def quote_block(text: str, indent: str, was_block: bool = False) -> str | None:
+    """Spell `text` between triple quotes, if it reads back the same.
+
+    Editors strip the ends of lines, so only a text that `was_block` may keep spaces there.
+    """
     lines = text.split("\n")
-    if '"""' in text or any(
-        line != line.rstrip() or _UNSEEN.search(line.replace("\t", "")) for line in lines
-    ):
+    if '"""' in text or any(_UNSEEN.search(line.replace("\t", "")) for line in lines):
+        return None
+    if not was_block and any(line != line.rstrip() for line in lines):
         return None
     body = "\n".join(line and indent + line for line in lines)
     spelling = f'"""\n{body}\n{indent}"""'

@@ -74,7 +74,7 @@ def _datum(node: tree.Variable | tree.Evidence) -> Phrase:
         return [f"{node.kind} {declared}", [" = ", _value(node.initial.value)] if node.initial else ""]
     exits = f" exits {node.exits.value}" if node.exits else ""
     within = f" within {_counted(node.seconds.value, 'seconds')}" if node.seconds else ""
-    return [f"evidence {declared} = ", Prose(node.command.text), exits, within]
+    return [f"evidence {declared} = ", _prose(node.command), exits, within]
 
 
 def _rule(node: tree.Rule) -> Phrase:
@@ -83,8 +83,8 @@ def _rule(node: tree.Rule) -> Phrase:
             return _on(node)
         case tree.Permission(kind, tools):
             return [f"{kind} ", Commas([_tool(tool) for tool in tools])]
-        case tree.Instructions(text):
-            return _instructions(text)
+        case tree.Instructions():
+            return _instructions(node)
         case tree.Limit(amounts):
             return ["limit ", Commas([_counted(amount.number, amount.unit) for amount in amounts])]
         case tree.Routing(kind, value):
@@ -92,7 +92,7 @@ def _rule(node: tree.Rule) -> Phrase:
         case tree.Hide(names):
             return ["hide ", Commas([_pattern(name) for name in names])]
         case tree.Env(name, value):
-            return [f"env {_name(name)} = ", Prose(value.text)]
+            return [f"env {_name(name)} = ", _prose(value)]
         case tree.Otherwise(target):
             return f"otherwise -> {_name(target)}"
         case tree.Extra(key, value):
@@ -100,11 +100,16 @@ def _rule(node: tree.Rule) -> Phrase:
     assert_never(node)
 
 
-def _instructions(text: str) -> Phrase:
+def _prose(node: tree.Text | tree.Instructions) -> Prose:
+    return Prose(node.text, was_block=node.span.end_line > node.span.line)
+
+
+def _instructions(node: tree.Instructions) -> Phrase:
     """One line with quotes or backslashes in it reads better raw."""
+    text = node.text
     raw = f'"""{text}"""'
     escapes = ('"' in text or "\\" in text) and '"""' not in text and '"' not in (text[0], text[-1])
-    return raw if escapes and text.isprintable() and read_string(raw) == text else Prose(text)
+    return raw if escapes and text.isprintable() and read_string(raw) == text else _prose(node)
 
 
 def _on(node: tree.On) -> Phrase:
@@ -112,7 +117,7 @@ def _on(node: tree.On) -> Phrase:
     if node.condition:
         words += [" if ", condition(node.condition)]
     if node.ask:
-        words += [" ask ", Prose(node.ask.question.text)] if node.ask.question else [" ask"]
+        words += [" ask ", _prose(node.ask.question)] if node.ask.question else [" ask"]
     if node.sets:
         sets: list[Phrase] = [[f"{_name(one.name)} {one.op} ", _value(one.value.value)] for one in node.sets]
         words += [" set ", Commas(sets)]

@@ -37,6 +37,7 @@ class Prose(NamedTuple):
     """A string, which goes between triple quotes if it has several lines."""
 
     text: str
+    was_block: bool = False
 
 
 Phrase: TypeAlias = "str | list[Phrase] | Commas | Bracketed | Rows | Prose"
@@ -79,7 +80,8 @@ def _write(phrase: Phrase, lines: list[str]) -> None:
         lines[-1] += "{"
         lines += [*(indent + INDENT + item for item in phrase.items), indent + "}"]
     elif isinstance(phrase, Prose):
-        spelling = ("\n" in phrase.text and quote_block(phrase.text, indent)) or quote(phrase.text)
+        text, was_block = phrase
+        spelling = ("\n" in text and quote_block(text, indent, was_block)) or quote(text)
         lines[-1:] = (lines[-1] + spelling).split("\n")
     elif _fits(lines[-1], phrase) or not _gains_by_breaking(phrase):
         lines[-1] += flat(phrase)

@@ -31,6 +31,8 @@ LONG = "a_long_name_" * 4
         ),
         ('state b { "one\\n  two" }', 'state b {\n  """\n  one\n    two\n  """\n}\n'),
         ('"ends in a space \\n"', '"ends in a space \\n"\n'),
+        ('"""\n  one \n  two\n"""', '"""\none \ntwo\n"""\n'),
+        ('"one \\ntwo"', '"one \\ntwo"\n'),
         ('"Run \\"make\\" first."', '"""Run "make" first."""\n'),
         (f"allow {LONG}1, {LONG}2, b", f"allow {LONG}1,\n  {LONG}2, b\n"),
         (f"guard g = {LONG} or {LONG}", f"guard g = (\n  {LONG}\n  or {LONG}\n)\n"),
