@@ -25,7 +25,7 @@ def main():
         (root / ".swc").mkdir(parents=True)
         (root / "job.sw").write_text(WORKFLOW)
         os.environ["SWC_HOME"] = f"{scratch}/home"
-        stores = {"SQLite": "", "PostgreSQL": server.new_database()}
+        stores = {"SQLite": "", "PostgreSQL": server.url}
         columns = [_measure(root, url) for url in stores.values()]
         table(["", *stores], [[label, *(column[label] for column in columns)] for label in columns[0]])
 

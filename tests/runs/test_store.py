@@ -78,12 +78,13 @@ def test_processes_racing_to_make_the_store_all_succeed(world):
     assert race(world, 8, lambda: world.runs.trust([f"command {os.getpid()}"]) or 0) == [0] * 8
 
 
-def test_200_kills_leave_the_run_and_its_log_in_agreement_and_lose_nothing_acknowledged(world):
+def test_kills_leave_the_run_and_its_log_in_agreement_and_lose_nothing_acknowledged(world):
     world.start(RING.replace("LIMIT", "1000"))
     world.use("Read")
     chance, acknowledged = random.Random(4), 1
 
-    for _ in range(200):
+    # Each process has to connect to a shared store, which takes far longer than all the rest.
+    for _ in range(50 if world.runs.store.is_shared else 200):
         source, sink = os.pipe()
 
         def work(sink=sink):

@@ -1,6 +1,5 @@
 """A PostgreSQL server of the tests' own, on loopback, with a password."""
 
-import itertools
 import os
 import shutil
 import signal
@@ -16,14 +15,15 @@ import psycopg
 PROGRAMS = Path(__file__).parents[3] / ".live/postgres/tools/bin"
 PASSWORD = "hunter2/p@ss w0rd"
 NOBODY = 65534
+SWCS_CONNECTIONS = "pg_stat_activity WHERE application_name = 'swc'"
 
 
 class Server:
     def __init__(self, folder):
         self.folder, self.data = folder, folder / "data"
-        self._names = (f"test{n}" for n in itertools.count())
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
+        self.url = f"postgresql://swc:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/postgres"
         (folder / "password").write_text(PASSWORD)
         self._programs, self._account = PROGRAMS, {}
         if os.geteuid() == 0:
@@ -34,7 +34,9 @@ class Server:
             for path in (folder, folder / "password"):
                 os.chown(path, NOBODY, NOBODY)
         options = ("--auth=scram-sha-256", "--pwfile=password", "--username=swc", "--encoding=UTF8")
-        self._run("initdb", *options, "--no-sync", "--locale=C", "--locale-provider=icu", "--icu-locale=da")
+        # Only the server crashes here, never the machine, so nothing has to reach the disk.
+        hurry = ("--no-sync", "--set=fsync=off", "--set=scram_iterations=1")
+        self._run("initdb", *options, *hurry, "--locale=C", "--locale-provider=icu", "--icu-locale=da")
         with (self.data / "postgresql.conf").open("a") as settings:
             settings.write(
                 f"port = {self.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n"
@@ -52,19 +54,14 @@ class Server:
         if (self.data / "postmaster.pid").exists():
             self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
-    def url(self, database):
-        return f"postgresql://swc:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/{database}"
-
-    def new_database(self):
-        name = next(self._names)
-        sql(self.url("postgres"), f"CREATE DATABASE {name}")
-        return self.url(name)
+    def empty(self):
+        hang_up = f"SELECT pg_terminate_backend(pid, 5000) FROM {SWCS_CONNECTIONS}"
+        sql(self.url, f"{hang_up}; DROP SCHEMA public CASCADE; CREATE SCHEMA public")
 
     @contextmanager
-    def frozen(self, url):
+    def frozen(self):
         """Stop the processes that serve swc's connections, which leaves their sockets open and silent."""
-        mine = "application_name = 'swc' AND datname = current_database()"
-        backends = [pid for (pid,) in sql(url, f"SELECT pid FROM pg_stat_activity WHERE {mine}")]
+        backends = [pid for (pid,) in sql(self.url, f"SELECT pid FROM {SWCS_CONNECTIONS}")]
         for pid in backends:
             os.kill(pid, signal.SIGSTOP)
         try:

@@ -13,7 +13,7 @@ from swc_runtime.runs import database, postgres
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.store import open_store
 from swc_runtime.runs.types import StoreError
-from tests.live.team.rig import PASSWORD, sql
+from tests.live.team.rig import PASSWORD, SWCS_CONNECTIONS, sql
 from tests.runs import test_store
 from tests.runs.test_store import RING, in_child
 
@@ -78,10 +78,10 @@ def test_a_failure_that_is_caught_within_a_change_still_fails_it(world):
     assert not store.is_trusted("/project", "command true")
 
 
-def test_a_silent_server_is_given_up_on(world, server, url, monkeypatch):
+def test_a_silent_server_is_given_up_on(world, server, monkeypatch):
     world.start(FIVE)
 
-    with server.frozen(url), monkeypatch.context() as patch:
+    with server.frozen(), monkeypatch.context() as patch:
         patch.setattr(postgres, "ANSWER_SECONDS", 0.3)
         verdict = world.before("Read")
 
@@ -125,8 +125,7 @@ def test_threads_that_come_and_go_share_a_connection(world, url):
         thread.start()
         thread.join()
 
-    mine = "application_name = 'swc' AND datname = current_database()"
-    assert sql(url, f"SELECT count(*) FROM pg_stat_activity WHERE {mine}") == [(1,)]
+    assert sql(url, f"SELECT count(*) FROM {SWCS_CONNECTIONS}") == [(1,)]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Real `swc serve --http` replicas and a real studio, on one PostgreSQL."""
 
 import asyncio
-import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -204,7 +203,7 @@ async def test_when_the_replica_with_the_work_tree_dies_the_event_is_not_taken(t
     assert team.log("transition") == []
 
 
-async def test_a_replica_with_another_folder_at_the_same_path_never_uses_it(team):
+async def test_a_replica_with_another_folder_at_the_same_path_never_uses_it(team, monkeypatch):
     team.runs.start(str(team.root / "team.sw"))
     shutil.copytree(team.root.rename(team.root.with_name("original")), team.root)
 
@@ -212,7 +211,8 @@ async def test_a_replica_with_another_folder_at_the_same_path_never_uses_it(team
         async with team.client(url) as client:
             assert (await call(client, "swc_get_state"))["state"] == "work"
             assert "is not here" in await refusal(client, "Read", file_path="ready")
-            told = json.loads(await refusal(client, "swc_transition", event="NEXT"))["message"]
+        monkeypatch.setattr(errands, "SILENCE_SECONDS", 1)
+        with pytest.raises(RunError, match=r"is not here.*nothing changed"):
+            team.runs.send(Caller(), "NEXT")
 
-    assert "is not here" in told and "nothing changed" in told
     assert not (team.root.parent / "measured").exists()
