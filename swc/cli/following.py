@@ -10,7 +10,7 @@ from collections.abc import Callable
 from swc.cli.output import say
 from swc.cli.running import person
 from swc_runtime.runs.briefing import question_text
-from swc_runtime.runs.history import ROUTINE, entry_record, entry_text
+from swc_runtime.runs.history import ROUTINE, entry_record, entry_text, read_log
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Caller, RunError
 from swc_runtime.terminal import one_line
@@ -45,7 +45,7 @@ class Printer:
         self.catch_up()
 
     def catch_up(self) -> None:
-        while entries := self._runs.store.log(self._run_id, self._seq):
+        for entries in read_log(self._runs.store, self._run_id, self._seq):
             self._seq = entries[-1].seq
             records = [entry_record(self._run_id, entry) for entry in entries]
             if self._as_json:

@@ -65,7 +65,7 @@ class Server(ollama.Client):
     def abilities(self, model: str) -> Abilities:
         if model not in self._abilities:
             try:
-                shown = self._request(dict, "POST", "/api/show", json={"model": model})  # type: Any
+                shown: Any = self._request(dict, "POST", "/api/show", json={"model": model})
             except (ollama.ResponseError, ConnectionError, httpx.HTTPError, ValueError, TypeError):
                 return Abilities()  # The request for a reply meets the same trouble, and reports it.
             sizes = (

@@ -17,7 +17,7 @@ from swc_runtime.agent.diagram import Diagram
 from swc_runtime.engine.situation import workers
 from swc_runtime.engine.usage import left
 from swc_runtime.runs.briefing import question_text
-from swc_runtime.runs.history import ROUTINE, entry_record, entry_text
+from swc_runtime.runs.history import ROUTINE, entry_record, entry_text, read_log
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Caller, Record, RunError
@@ -161,7 +161,7 @@ class RunView(App[None]):
 
     def _read_log(self, run: Run) -> None:
         fresh = []
-        while entries := self._runs.store.log(run.id, self._seq):
+        for entries in read_log(self._runs.store, run.id, self._seq):
             self._seq = entries[-1].seq
             for entry in entries:
                 record = entry_record(run.id, entry)

@@ -13,6 +13,11 @@ def is_number(value: Json) -> TypeGuard[int | float]:
     return type(value) is int or (type(value) is float and value - value == 0)
 
 
+def filled_text(value: object) -> str | None:
+    """Return `value` if it is text, and not empty."""
+    return value if isinstance(value, str) and value else None
+
+
 def same(left: Json, right: Json) -> bool:
     """Compare two values deeply."""
     if isinstance(left, list) and isinstance(right, list):

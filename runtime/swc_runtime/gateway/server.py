@@ -17,6 +17,7 @@ from swc_runtime.gateway.binding import SESSION_ARGUMENT, Binding
 from swc_runtime.gateway.calls import Calls, can_interrupt
 from swc_runtime.gateway.consent import Consent
 from swc_runtime.gateway.downstream import Downstream
+from swc_runtime.gateway.link import LISTS
 from swc_runtime.gateway.offers import Offers
 from swc_runtime.gateway.own_tools import OwnTools
 from swc_runtime.gateway.request import Context, InputRequired, Request, json_result, text_result
@@ -58,13 +59,13 @@ class Gateway(Server[Any]):
         self.add_request_handler("tools/call", types.CallToolRequestParams, self._call_tool)
         self.add_request_handler("subscriptions/listen", types.SubscriptionsListenRequestParams, self._listen)
         lists = {
-            "tools/list": ("tools", self._tools),
-            "prompts/list": ("prompts", offers.prompts),
-            "resources/list": ("resources", offers.resources),
-            "resources/templates/list": ("resourceTemplates", offers.templates),
+            "tools/list": self._tools,
+            "prompts/list": offers.prompts,
+            "resources/list": offers.resources,
+            "resources/templates/list": offers.templates,
         }
-        for method, (key, source) in lists.items():
-            self.add_request_handler(method, types.RequestParams, partial(self._list, key, source))
+        for method, source in lists.items():
+            self.add_request_handler(method, types.RequestParams, partial(self._list, LISTS[method], source))
         others: dict[str, Callable[[Request], Awaitable[Record]]] = {
             "prompts/get": offers.prompt,
             "resources/read": offers.read,

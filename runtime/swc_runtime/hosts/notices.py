@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from swc_runtime.engine.effects import ToolCall
 from swc_runtime.engine.records import NamedTuple
+from swc_runtime.engine.values import filled_text
 from swc_runtime.runs.types import Caller
 
 Payload: TypeAlias = Mapping[str, Any]
@@ -80,8 +81,7 @@ def required(payload: Payload, key: str) -> str:
 
 
 def optional(payload: Payload, key: str) -> str | None:
-    value = payload.get(key)
-    return value if isinstance(value, str) and value else None
+    return filled_text(payload.get(key))
 
 
 def _size(result: object) -> int:

@@ -6,7 +6,7 @@ import time
 
 from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.situation import Worker
-from swc_runtime.engine.values import Json
+from swc_runtime.engine.values import Json, filled_text
 
 HEALTH_SECONDS = 0.8
 
@@ -35,7 +35,7 @@ def routes(worker: Worker | None) -> list[Route]:
     state = worker.state
     ladder = state.extra.get("model_ladder")
     rungs = [_rung(entry, state.thinking) for entry in ladder] if isinstance(ladder, list) else []
-    own = Route(_text(worker.workflow.model_of(state)), state.thinking)
+    own = Route(filled_text(worker.workflow.model_of(state)), state.thinking)
     return [rung for rung in rungs if rung.model] or [own]
 
 
@@ -86,13 +86,9 @@ def bare_model(model: str) -> str:
 
 def _rung(entry: Json, thinking: str | None) -> Route:
     if not isinstance(entry, dict):
-        return Route(_text(entry), thinking)
-    level = _text(entry.get("thinking_level")) or _text(entry.get("effort")) or thinking
-    return Route(_text(entry.get("model")), level, _text(entry.get("health_url")))
-
-
-def _text(value: Json) -> str | None:
-    return value if isinstance(value, str) and value else None
+        return Route(filled_text(entry), thinking)
+    level = filled_text(entry.get("thinking_level")) or filled_text(entry.get("effort")) or thinking
+    return Route(filled_text(entry.get("model")), level, filled_text(entry.get("health_url")))
 
 
 def _answers(route: Route) -> bool:

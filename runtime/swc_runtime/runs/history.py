@@ -42,11 +42,11 @@ _PLAIN = ("{event}", " in {state}", " by {by}", ": {reason}")
 def read_log(store: Store, run_id: str, after: int = 0, *, follow: bool = False) -> Iterator[list[Entry]]:
     """Yield the entries after the one numbered `after`, in batches. With `follow`, until the run ends."""
     while True:
-        run = store.run(run_id)
+        run = store.run(run_id) if follow else None
         while entries := store.log(run_id, after):
             after = entries[-1].seq
             yield entries
-        if not follow or run is None or not run.is_unfinished:
+        if run is None or not run.is_unfinished:
             return
         time.sleep(_POLL_SECONDS)
 

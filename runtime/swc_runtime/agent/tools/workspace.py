@@ -14,6 +14,7 @@ from swc_runtime.engine.effects import Effects, Reading
 from swc_runtime.engine.permissions import Permissions
 from swc_runtime.engine.programs.usage import Walk
 from swc_runtime.engine.rulings import rule_on
+from swc_runtime.engine.wording import shortened
 from swc_runtime.saving import save
 
 _LONGEST_LINE = 2000
@@ -75,7 +76,7 @@ class Workspace(NamedTuple):
         taken: list[str] = []
         used, longest = 0, min(_LONGEST_LINE, self.room - 2)
         for line in lines:
-            shown = line if len(line) <= longest else f"{line[:longest]}…"
+            shown = shortened(line, longest)
             used += len(shown) + 1
             if used > self.room or len(taken) == most:
                 return taken, True
