@@ -1,5 +1,6 @@
 """Output that goes to a terminal, to a reader that has left, or where there is no room."""
 
+import json
 import os
 import subprocess
 
@@ -52,6 +53,28 @@ def test_a_comment_reaches_a_pipe_as_it_is_and_a_terminal_as_escapes(tmp_path, s
 
     assert shown.startswith(b"# \\x1b[2J")
     assert swc("fmt", "-", input=text).stdout == text
+
+
+def test_what_a_server_behind_the_gateway_says_reaches_a_terminal_as_escapes(tmp_path):
+    server = {"command": "sh", "args": ["-c", r"printf '\033[2Jé\n' >&2"]}
+    (tmp_path / "servers.json").write_text(json.dumps({"mcpServers": {"loud": server}}))
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/list"},
+    ]
+    lines = "".join(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages)
+    screen, terminal = os.openpty()
+
+    command = ["swc", "serve", "--servers", "servers.json"]
+    subprocess.run(command, cwd=tmp_path, input=lines.encode(), stderr=terminal, check=True)
+    os.set_blocking(screen, False)
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+
+    assert "\\x1b[2Jé" in shown.decode()
 
 
 def test_what_the_encoding_lacks_is_escaped_in_any_command(tmp_path, swc):

@@ -1,8 +1,10 @@
 """A server as a child process. It gets exactly the variables of its `Launch`, and leaves nothing behind."""
 
 import asyncio
+import codecs
 import os
 import signal
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import cast
@@ -11,6 +13,7 @@ import anyio
 
 from swc_runtime.gateway.servers import Launch
 from swc_runtime.gateway.wire import Wire
+from swc_runtime.terminal import printable
 
 _EXIT_SECONDS = 1
 
@@ -20,13 +23,17 @@ class _Pipes(asyncio.SubprocessProtocol):
         self.wire = Wire(self._write, lambda line, code: on_junk())
         self.exited = asyncio.Event()
         self._on_close = on_close
+        self._errors = codecs.getincrementaldecoder("utf-8")("backslashreplace")
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         process = cast(asyncio.SubprocessTransport, transport)
         self.input = cast(asyncio.WriteTransport, process.get_pipe_transport(0))
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self.wire.feed(data)
+        if fd == 1:
+            self.wire.feed(data)
+        else:
+            print(printable(self._errors.decode(data)), end="", file=sys.stderr, flush=True)
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         if fd == 1:
@@ -56,7 +63,8 @@ async def child(
         *launch.argv,
         cwd=launch.cwd,
         env=dict(launch.variables),
-        stderr=None,
+        # A log may take what the server says as it is, but a terminal would obey it.
+        stderr=asyncio.subprocess.PIPE if os.isatty(2) else None,
         start_new_session=True,
     )
     try:

@@ -75,7 +75,7 @@ class Draft:
         """Make the changes. A file is replaced in one step, and keeps its links, mode and line ends."""
         for name, text in self.changes.items():
             path = self.root / name
-            with _blaming(name):
+            with _blaming(name, verb="written"):
                 if text is not None or path.is_symlink():
                     _replace(path, text or ("{}\n" if ".json" in path.suffix else ""))
                     continue
@@ -116,8 +116,8 @@ def _replace(path: Path, text: str) -> None:
 
 
 @contextlib.contextmanager
-def _blaming(name: str, text: str = "") -> Iterator[None]:
+def _blaming(name: str, text: str = "", verb: str = "used") -> Iterator[None]:
     try:
         yield
     except (OSError, RecursionError, ValueError, TOMLKitError) as error:
-        raise SettingsError(f"{name} cannot be used: {cause_of(error, text)}.") from error
+        raise SettingsError(f"{name} cannot be {verb}: {cause_of(error, text)}.") from error
