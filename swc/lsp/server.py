@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
@@ -63,7 +63,9 @@ class Server(LanguageServer):
         return self.workspace.position_encoding or "utf-16"
 
     def editor_can(self, capability: str) -> bool:
-        return bool(get_capability(self.client_capabilities, capability))
+        with suppress(AttributeError):
+            return bool(attrgetter(capability)(self.client_capabilities))
+        return False
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.documents.values(), self.folders, self.encoding, self.trees)
