@@ -1,8 +1,7 @@
 """Whether a fork can change files, which lapses evidence in all of its branches and at its join."""
 
-from swc_runtime.engine.permissions import can_edit
-
 from swc_runtime.engine.automaton import Call, Fork, Workflow, reachable
+from swc_runtime.engine.permissions import can_edit
 
 
 def fork_can_edit(flow: Workflow, fork: Fork) -> bool:
