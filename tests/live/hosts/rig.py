@@ -43,7 +43,7 @@ class Host:
         self.write(self.home / ".gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n")
         self.write("calc.py", f"def add(a, b):\n    {BUG}\n")
         self.write("tests/test_calc.py", TEST)
-        self.write("pytest.ini", "[pytest]\npythonpath = .\n")
+        self.write("pytest.ini", "[pytest]\npythonpath = .\naddopts = --disable-plugin-autoload\n")
         self.write(".gitignore", "__pycache__/\n.pytest_cache/\n")
         self.configure()
         self.run("sh", "-c", "git init -q && git add . && git commit -qm Begin")
@@ -204,6 +204,8 @@ class Opencode(Host):
         for part in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "CLAUDE_CODE"):
             self.env[f"OPENCODE_DISABLE_{part}"] = "1"
         self.env["npm_config_offline"] = "true"
+        # An agent's own rules override the project's, so they too must be locked and lifted.
+        self.write("opencode.json", {"agent": {"build": {"permission": {"bash": "allow"}}}})
 
     def prompt(self, text, *more, **options):
         return self.run("opencode", "run", "--title=Test", *more, text, **options)
@@ -233,6 +235,7 @@ class Pi(Host):
         provider = {"baseUrl": f"{URL}/v1", "api": "openai-completions", "apiKey": "unused", "models": models}
         self.write(self.home / ".pi/agent/models.json", {"providers": {"scripted": provider}})
         self.env |= {"PI_OFFLINE": "1", "PI_SKIP_VERSION_CHECK": "1", "PI_TELEMETRY": "0"}
+        self.env["NODE_COMPILE_CACHE"] = str(self.home.parents[1] / "node-cache")
 
     def trust(self):
         self.write(self.home / ".pi/agent/trust.json", {str(self.project): True})

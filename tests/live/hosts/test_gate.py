@@ -71,6 +71,7 @@ def test_a_subagent_is_held_to_the_state_and_another_session_is_not(host, model)
     host.prompt(
         model.play("parent", *host.delegate(model.play("child", by_child)), show, "Enough.", reminded)
     )
+    assert not list(host.home.glob(".local/state/opencode/locks/*"))
     host.prompt(model.play("other", host.shell("touch by-other"), host.send("DONE")))
 
     assert "`looking`" in model.result_of(by_child)
@@ -108,6 +109,20 @@ def test_opencode_has_no_tools_when_the_plugin_does_not_load(host, model):
 
     assert tool_names(model.request_for(touch)) == set()
     assert not (host.project / "ungated").exists()
+
+
+@only(ClaudeCode)
+def test_claude_code_is_gated_in_a_subfolder_and_doctor_finds_invalid_settings(host, model):
+    host.swc("start", "bugfix")
+    touch = host.shell("touch ungated")
+
+    host.run("env", "--chdir=tests", "claude", "-p", model.play("try", touch), "--allowedTools=Bash")
+
+    assert "`planning`" in model.result_of(touch)
+    assert not (host.project / "tests/ungated").exists()
+    settings = json.loads(host.read(host.settings_file))
+    host.write(host.settings_file, {**settings, "permissions": {"allow": "Bash"}})
+    assert "permissions.allow: Expected array" in host.swc("doctor", status=1)
 
 
 def test_doctor_follows_codexs_trust_and_code_mode_is_gated(tmp_path, model):

@@ -11,6 +11,9 @@ export const Swc = async ({ client, directory }) => {
   const admitted = new Map()
   const tools = new Set()
   let servers = []
+  // A message would start a closing opencode again, and the lock that it leaves stalls the next for a minute.
+  // `opencode run` closes as soon as its session is idle.
+  let mayRemind = !process.argv.includes("run")
 
   async function sessionOf(id) {
     if (!sessions.has(id)) {
@@ -87,6 +90,11 @@ export const Swc = async ({ client, directory }) => {
       servers = Object.keys(config.mcp ?? {})
     },
 
+    dispose: async () => {
+      mayRemind = false
+      ask.close()
+    },
+
     "tool.definition": async ({ toolID }) => void tools.add(toolID),
 
     "chat.message": async ({ sessionID }, { message, parts }) => {
@@ -148,9 +156,9 @@ export const Swc = async ({ client, directory }) => {
       } else if (type === "session.compacted" && session?.own) {
         const { text } = await forward("begin", { sessionID })
         if (text) await say(sessionID, text, true)
-      } else if (type === "session.idle" && session?.own && !session.root && !session.aborted) {
+      } else if (type === "session.idle" && mayRemind && session?.own && !session.root && !session.aborted) {
         const { objection, text } = await forward(type, { sessionID })
-        if (text && !objection) await say(sessionID, text, false)
+        if (text && !objection && mayRemind) await say(sessionID, text, false)
       } else if (type === "session.deleted" && session && !session.root) {
         await forward(type, { sessionID })
       }
