@@ -170,9 +170,11 @@ def _meanings(state: State, path: str) -> list[str]:
         folder = path.partition("*")[0]
         inside = [each for each in granted if folder in each]
         return [example(path), *inside, *(folder + posixpath.basename(each) for each in granted)]
+    # Without a final slash it may still be a folder.
+    inside = [each for each in granted if f"/{path}/" in f"/{each}"]
     if "/" in path:
-        return [path, *(each for each in granted if each.endswith(path))]
-    return [path, *_beside(granted, path)]
+        return [path, *inside, *(each for each in granted if each.endswith(path))]
+    return [path, *inside, *_beside(granted, path)]
 
 
 def _beside(granted: list[str], name: str) -> list[str]:
