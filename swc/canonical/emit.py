@@ -48,7 +48,7 @@ def statewright(flow: Workflow) -> Object:
     return emitter.document()
 
 
-def json_text(document: Mapping[str, Any]) -> str:
+def json_text(document: Mapping[str, object]) -> str:
     text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
     # JSON escapes only some of the characters that a terminal acts on.
     return text.translate({code: f"\\u{code:04x}" for code in UNSAFE}) + "\n"

@@ -1,9 +1,9 @@
 """Workflow JSON to the same tree as a .sw file, so that every later phase serves both."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from swc.canonical import nodes, riders, shape
+from swc.canonical.exact import Object
 from swc.canonical.keys import restricts
 from swc.canonical.located import Place, locate
 from swc.canonical.sharing import Sharing
@@ -15,6 +15,7 @@ from swc.syntax import tree
 from swc_runtime.engine import loading
 from swc_runtime.engine.conditions import Compare, Condition, Named
 from swc_runtime.engine.loading import EXTENSION
+from swc_runtime.engine.values import Json
 
 _EXCUSE = "# swc: ignore[missing-tool]"
 _ENVELOPE_KEYS = ("definition", "name", "description", "$schema")
@@ -38,7 +39,7 @@ def read_json(text: str, file: str) -> tuple[tree.File, list[Diagnostic]]:
     return _Reader(workflow, place, problems).file(), problems
 
 
-def _beside(key: str, value: Any, place: Place) -> Diagnostic:
+def _beside(key: str, value: Json, place: Place) -> Diagnostic:
     code = "ignored-restriction" if restricts(key, value) else "unknown-key"
     advice = (
         "name servers in .swc/config.toml" if key == "upstream_servers" else "move it inside, or remove it"
@@ -93,7 +94,7 @@ class _Reader:
         }
         return tree.File(statements, _excuses(sharing, excused), callees, place.value)
 
-    def _carry(self, state: str | None, path: tuple[str | int, ...], value: Any) -> None:
+    def _carry(self, state: str | None, path: tuple[str | int, ...], value: Json) -> None:
         """Keep an unknown key as an `extra`. One that lies deeper is named by its path."""
         at = self._place.at(*(() if state is None else ("states", state)), *path)
         key = tree.Name(".".join(map(str, path)), at.key)
@@ -163,7 +164,7 @@ class _Reader:
                 state = loading.load_state(name, raw, self._use)
                 yield state_node(state, raw, at, self._extras.get(name, []))
 
-    def _tidy(self, name: str, raw: dict[str, Any], place: Place) -> None:
+    def _tidy(self, name: str, raw: Object, place: Place) -> None:
         """Bring a state to the form that the loader takes, and account for each key left out."""
         for alias, key in ALIASES.items():
             if alias in raw and key in raw:

@@ -78,7 +78,7 @@ def scenario_node(raw: Raw, place: Place) -> tree.Scenario:
     return tree.Scenario(tree.Text(raw["name"], place.at("name").value), actions, place.value)
 
 
-def _tool(raw: Any, place: Place) -> tree.Tool:
+def _tool(raw: str | Raw, place: Place) -> tree.Tool:
     return nodes.tool(exact_rule(raw), place, place.at("scopes"))
 
 

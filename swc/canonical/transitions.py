@@ -73,9 +73,9 @@ class Transitions:
         self.guards = {name: condition_json(each) for name, each in flow.guards.items() if is_single(each)}
         self.relays: dict[str, Object] = {}
 
-    def of(self, state: State) -> dict[str, Any]:
+    def of(self, state: State) -> Object:
         """Return a state's `on`. An event that asks may be split, and the part that asks keeps the name."""
-        written: dict[str, Any] = {}
+        written: Object = {}
         for event, lines in state.events.items():
             found = ways(lines, self._expander)
             groups = [[way] for way in found if way.ask is not None]

@@ -5,7 +5,6 @@ swc obeys the twin and Statewright the field, so an edit of only one would mean 
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from swc.canonical.emit import interrupt_fields
 from swc.canonical.located import Place
@@ -62,11 +61,11 @@ def _of_events(
             yield ("on", event), ("stand_ins",)
 
 
-def _differ(written: Any, expected: Any) -> bool:
+def _differ(written: object, expected: object) -> bool:
     return _text(written) != _text(expected)
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     return json.dumps(value, sort_keys=True)
 
 

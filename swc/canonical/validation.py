@@ -11,6 +11,7 @@ from swc.canonical.exact import Object
 from swc.canonical.located import MOST_PROBLEMS, Place
 from swc.diagnostics import Diagnostic
 from swc_runtime.engine.loading import EXTENSION, UnknownFormat, check_version
+from swc_runtime.engine.values import Json
 from swc_runtime.engine.wording import value_text
 
 Path: TypeAlias = tuple[str | int, ...]
@@ -33,7 +34,7 @@ class Cleaned(NamedTuple):
     unknown: dict[Path, Any]
 
 
-def validated(value: Any, place: Place) -> shape.Workflow | list[Diagnostic]:
+def validated(value: object, place: Place) -> shape.Workflow | list[Diagnostic]:
     own = value.get(EXTENSION) if isinstance(value, dict) else None
     try:
         if isinstance(own, dict) and "version" in own:
@@ -99,14 +100,14 @@ def _named(path: list[str | int]) -> str:
     return f"an entry of {_named(path[:-1])}" if isinstance(path[-1], int) else f"`{path[-1]}`"
 
 
-def _described(value: Any) -> str:
+def _described(value: Json) -> str:
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
     text = value_text(value)
     return text if len(text) <= 40 else f"{text[:39]}…"
 
 
-def _advice(kind: str, value: Any) -> str:
+def _advice(kind: str, value: Json) -> str:
     if kind == "list_type" and isinstance(value, str):
         return f"write [{_described(value)}]"
     return "leave the key out instead" if value is None and kind == "dict_type" else ""

@@ -13,7 +13,7 @@ from swc.cli.compiling import collector_paused, read_or_exit, show
 from swc.cli.output import fail, print_content
 from swc.resolve.linker import is_json
 from swc.syntax.parser import parse
-from swc.syntax.printer import name_text
+from swc.syntax.phrases import name_text
 from swc_runtime.saving import save
 
 

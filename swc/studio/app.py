@@ -27,7 +27,7 @@ from swc_runtime.doorkeeper import LOOPBACK, Doorkeeper
 from swc_runtime.project import ProjectError
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.tokens import holder_of
-from swc_runtime.runs.types import RunError, StoreError, UnclearRequest
+from swc_runtime.runs.types import Record, RunError, StoreError, UnclearRequest
 
 _LARGEST_REQUEST = 2 * MAX_CHARACTERS
 _ARGUMENTS = TypeAdapter(dict[str, Any])
@@ -90,7 +90,7 @@ def _route(verb: str, method: Callable[..., Any]) -> Route:
     return Route(f"/api/{method.__name__.rstrip('_')}", endpoint, methods=[verb])
 
 
-async def _arguments(request: Request) -> dict[str, Any]:
+async def _arguments(request: Request) -> Record:
     if request.method != "POST":
         return {name: value for name, value in request.query_params.items() if name != "token"}
     body = bytearray()

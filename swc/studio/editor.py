@@ -22,7 +22,7 @@ from swc.studio.forms import edited, forms
 from swc.studio.patch import between
 from swc.syntax import tree
 from swc.syntax.lexer import plain
-from swc.syntax.printer import name_text
+from swc.syntax.phrases import name_text
 from swc_runtime.runs.types import Record
 
 _STARTER = """\

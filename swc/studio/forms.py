@@ -1,7 +1,6 @@
 """What the page's forms show of a file, and the edits that they can ask for."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from pydantic import validate_call
 
@@ -36,7 +35,7 @@ _EDITS: tuple[Callable[..., str], ...] = (
 _BY_NAME = {edit.__name__: validate_call(edit) for edit in _EDITS}
 
 
-def edited(text: str, edit: str, arguments: Mapping[str, Any]) -> str:
+def edited(text: str, edit: str, arguments: Mapping[str, object]) -> str:
     """Make the edit that has this name. Raises `CannotEdit`, or pydantic's error for wrong arguments."""
     if edit not in _BY_NAME:
         raise CannotEdit(f"there is no edit named `{edit}`")

@@ -1,7 +1,5 @@
 """The formatter, which reads its own output back before anyone else sees it."""
 
-from typing import Any
-
 from swc.diagnostics import Diagnostic, Span
 from swc.syntax import tree
 from swc.syntax.lexer import plain
@@ -29,12 +27,12 @@ def format_text(text: str, file: str) -> tuple[str, list[Diagnostic]]:
     return formatted, []
 
 
-def essence(file: tree.File) -> tuple[Any, list[str]]:
+def essence(file: tree.File) -> tuple[object, list[str]]:
     """Give what a file says, and its comments, without their layout."""
     return _without_spans(file.statements), [comment.text for comment in file.comments]
 
 
-def _without_spans(part: Any) -> Any:
+def _without_spans(part: object) -> object:
     if type(part) is tuple:
         return [_without_spans(item) for item in part]
     if isinstance(part, tree.Value):

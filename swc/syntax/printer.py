@@ -5,11 +5,8 @@ from collections.abc import Sequence
 
 from swc.diagnostics import Span
 from swc.syntax import phrases, tree
-from swc.syntax.phrases import name_text
 from swc.syntax.respacing import respace
 from swc.syntax.wrapping import INDENT, flat, wrap
-
-__all__ = ["condition_text", "name_text", "print_file", "proof_text", "statement_text"]
 
 _GROUPS = (
     tree.Rule,

@@ -4,7 +4,7 @@ The canonical fields are the truth, except where an `x-swc` key beside them hold
 Documents are trusted to be well formed: the compiler's reader is what checks a person's file.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
@@ -26,6 +26,7 @@ from swc_runtime.engine.automaton import (
 )
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Named, Not, Operator
 from swc_runtime.engine.tools import canonical
+from swc_runtime.engine.values import Json
 from swc_runtime.engine.wording import condition_text
 
 Raw: TypeAlias = Mapping[str, Any]
@@ -232,7 +233,7 @@ def exact_condition(raw: Raw, use: GuardUse) -> Condition:
     return Junction("and" if "all" in raw else "or", parts)
 
 
-def exact_rule(raw: Any) -> Rule:
+def exact_rule(raw: str | Raw) -> Rule:
     return Rule(raw) if isinstance(raw, str) else Rule(raw["tool"], tuple(raw["scopes"]))
 
 
@@ -269,18 +270,18 @@ def _data(document: Raw) -> dict[str, Datum]:
     return {name: load_datum(name, raw, context) for name, raw in declared.items()}
 
 
-def _state_extras(raw: Raw) -> Iterator[tuple[str, Any]]:
+def _state_extras(raw: Raw) -> Iterator[tuple[str, Json]]:
     yield from ((key, value) for key, value in raw.items() if is_state_extra(key, value))
     for event, transition in raw.get("on", EMPTY).items():
         if isinstance(transition, dict):
             yield from ((f"on.{event}.{k}", v) for k, v in transition.items() if k not in TRANSITION_KEYS)
 
 
-def _rules(raws: Any) -> tuple[Rule, ...]:
+def _rules(raws: Iterable[str | Raw]) -> tuple[Rule, ...]:
     return tuple(map(exact_rule, raws))
 
 
-def _exact_lines(raws: Any, use: GuardUse) -> tuple[Line, ...]:
+def _exact_lines(raws: Iterable[Raw], use: GuardUse) -> tuple[Line, ...]:
     return tuple(
         Line(
             _target(raw),

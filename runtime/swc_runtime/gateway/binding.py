@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from swc_runtime.engine.loading import load
+from swc_runtime.engine.values import filled_text
 from swc_runtime.gateway.request import Client, Context, Request
 from swc_runtime.gateway.setup import Setup
 from swc_runtime.runs.run import Run
@@ -100,11 +101,11 @@ class Binding:
 
     def _named_session(self, client: str, params: Mapping[str, Any]) -> str | None:
         meta, arguments = params.get("_meta") or {}, params.get("arguments") or {}
-        if client in PLUGIN_HOSTS and (session := _text(arguments.get(SESSION_ARGUMENT))):
+        if client in PLUGIN_HOSTS and (session := filled_text(arguments.get(SESSION_ARGUMENT))):
             return session
-        call_id = _text(meta.get("claudecode/toolUseId"))
+        call_id = filled_text(meta.get("claudecode/toolUseId"))
         seen = self._runs.caller_of(call_id) if call_id else None
-        return seen.session if seen else _text(meta.get("sessionId"))
+        return seen.session if seen else filled_text(meta.get("sessionId"))
 
     def _resumable(self) -> str | None:
         live = self._runs.store.live_runs(self._runs.project.root)
@@ -137,7 +138,3 @@ class Binding:
 def connection_name(principal: str, mcp_session: str | None) -> str:
     """Name an HTTP client in the store. Under 2026-07-28 there are no sessions, only its token."""
     return f"{_CONNECTION}{principal}:{mcp_session or ''}"
-
-
-def _text(value: object) -> str | None:
-    return value if isinstance(value, str) and value else None

@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import anyio
 import anyio.to_thread
@@ -119,7 +118,7 @@ class Consent:
             group.cancel_scope.cancel()
         return reply.model_dump() if reply else None
 
-    async def _answer(self, request: Request, pending: Record, reply: Any) -> None:
+    async def _answer(self, request: Request, pending: Record, reply: object) -> None:
         match reply:
             case {"action": "accept", "content": {"approve": bool(yes)}}:
                 answer = self._runs.approve if yes else self._runs.reject

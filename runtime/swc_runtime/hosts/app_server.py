@@ -19,7 +19,7 @@ class AppServer(Channel):
         self.send(method="initialized")
         return self
 
-    def request(self, method: str, **params: Any) -> Any:
+    def request(self, method: str, **params: object) -> Any:
         """Return the result of a method."""
         number = next(self._ids)
         self.send(id=number, method=method, params=params)

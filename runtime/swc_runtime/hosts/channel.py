@@ -9,7 +9,7 @@ import subprocess
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Self
+from typing import Self
 
 from swc_runtime.hosts.notices import BadPayload, Payload, decode
 
@@ -65,7 +65,7 @@ class Channel:
         """End the host in the middle of its work."""
         self._process.terminate()
 
-    def send(self, **message: Any) -> None:
+    def send(self, **message: object) -> None:
         assert self._process.stdin
         # If the host has gone, `receive` says so.
         with contextlib.suppress(OSError):

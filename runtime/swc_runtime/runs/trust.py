@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from swc_runtime.engine.automaton import Datum, State, Workflow
 from swc_runtime.engine.step import evidence_for
@@ -40,6 +39,6 @@ def workflow_texts(flow: Workflow) -> list[str]:
     )
 
 
-def server_text(name: str, entry: Mapping[str, Any]) -> str:
+def server_text(name: str, entry: Mapping[str, object]) -> str:
     """Return the text to trust for a gateway server, given its entry in `mcpServers` or `[servers]`."""
     return f"server {name} {json.dumps(entry, sort_keys=True, ensure_ascii=False, default=str)}"

@@ -3,7 +3,6 @@
 import json
 import uuid
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from swc_runtime.engine.automaton import Workflow
 from swc_runtime.engine.permissions import offers
@@ -68,7 +67,7 @@ class ClaudeConversation(Channel):
             raise HostError(f"Claude Code failed: {message.get('result') or message.get('errors')}")
         return kind == "result"
 
-    def _control(self, subtype: str, **fields: Any) -> None:
+    def _control(self, subtype: str, **fields: object) -> None:
         number = uuid.uuid4().hex
         self.send(type="control_request", request_id=number, request={"subtype": subtype, **fields})
         reply = self.await_reply(

@@ -1,7 +1,7 @@
 """Codex, through its app server."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Self
 
 import tomlkit
 
@@ -117,7 +117,7 @@ class CodexConversation(AppServer):
             self._person.tell(f"  {item.get('command') or item.get('tool') or 'apply_patch'}")
 
 
-def _flags(settings: Mapping[str, Any]) -> list[str]:
+def _flags(settings: Mapping[str, object]) -> list[str]:
     """Write settings as `-c KEY=VALUE`, where each value is TOML on one line."""
     flags = []
     for key, value in settings.items():

@@ -6,9 +6,10 @@ import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from swc_runtime.hosts.setup.files import Draft
+from swc_runtime.runs.types import Record
 
 _SECONDS = 60
 
@@ -69,7 +70,7 @@ class Setup(ABC):
         """Yield what keeps this host from using a gate that is installed."""
 
     @abstractmethod
-    def shell_payload(self, session: str, cwd: str, command: str) -> dict[str, Any]:
+    def shell_payload(self, session: str, cwd: str, command: str) -> Record:
         """Return what the host sends before it runs a shell command."""
 
 

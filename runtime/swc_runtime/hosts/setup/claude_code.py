@@ -4,12 +4,12 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from typing import Any
 
 from swc_runtime.hosts.claude_code import KINDS
 from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.base import Finding, Setup, probe, user_folder
 from swc_runtime.hosts.setup.files import Table, lookup
+from swc_runtime.runs.types import Record
 
 SETTINGS, SERVERS = ".claude/settings.json", ".mcp.json"
 SERVER = {"command": "swc", "args": ["serve"], "alwaysLoad": True, "timeout": hook_files.TOOL_SECONDS * 1000}
@@ -92,7 +92,7 @@ class ClaudeCode(Setup):
         for fault in self._faults():
             yield Finding(f"Claude Code may skip {SETTINGS}, and the gate in it, over {fault}", "Mend that.")
 
-    def shell_payload(self, session: str, cwd: str, command: str) -> dict[str, Any]:
+    def shell_payload(self, session: str, cwd: str, command: str) -> Record:
         call = {"tool_name": "Bash", "tool_input": {"command": command}}
         return {"hook_event_name": "PreToolUse", "session_id": session, "cwd": cwd, **call}
 

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from swc_runtime.hosts.app_server import AppServer
 from swc_runtime.hosts.channel import HostError
@@ -13,7 +12,7 @@ from swc_runtime.hosts.claude_code import KINDS
 from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.base import Finding, Setup, user_folder
 from swc_runtime.hosts.setup.claude_code import ClaudeCode
-from swc_runtime.hosts.setup.files import lookup
+from swc_runtime.hosts.setup.files import Table, lookup
 
 HOOKS, CONFIG = ".codex/hooks.json", ".codex/config.toml"
 EVENTS = [event for event in KINDS if event != "PostToolUseFailure"]
@@ -92,7 +91,7 @@ class Codex(Setup):
         elif not all(hook["enabled"] for hook in ours):
             yield Finding("swc's hooks are switched off in Codex.", "Switch them on with /hooks.")
 
-    def _as_recorded(self, user: Any) -> Iterator[Finding]:
+    def _as_recorded(self, user: Table) -> Iterator[Finding]:
         folders = (self.draft.root, *self.draft.root.parents)
         if not any(lookup(user, "projects", str(each), "trust_level") == "trusted" for each in folders):
             yield Finding("The project is not trusted, so Codex loads none of its hooks.", _REVIEW)

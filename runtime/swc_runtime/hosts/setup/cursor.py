@@ -2,12 +2,12 @@
 
 import shutil
 from collections.abc import Iterator
-from typing import Any
 
 from swc_runtime.hosts.cursor import KINDS
 from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.base import Finding, Setup
 from swc_runtime.hosts.setup.files import child, discard, lookup
+from swc_runtime.runs.types import Record
 
 HOOKS, SERVERS = ".cursor/hooks.json", ".cursor/mcp.json"
 
@@ -28,7 +28,7 @@ class Cursor(Setup):
         with self.draft.editing(HOOKS, comments=True) as settings:
             settings.setdefault("version", 1)
             for event in _EVENTS:
-                wanted: dict[str, Any] = {"command": "swc hook cursor", "timeout": hook_files.HOOK_SECONDS}
+                wanted: Record = {"command": "swc hook cursor", "timeout": hook_files.HOOK_SECONDS}
                 if KINDS[event] == "before":
                     wanted["failClosed"] = True
                 handlers = child(child(settings, "hooks", {}), event, [])
@@ -65,6 +65,6 @@ class Cursor(Setup):
         if self.draft.settings(HOOKS, comments=True).get("version", 1) != 1:
             yield Finding(f"{HOOKS} is not in version 1 of Cursor's format.", "Set its `version` to 1.")
 
-    def shell_payload(self, session: str, cwd: str, command: str) -> dict[str, Any]:
+    def shell_payload(self, session: str, cwd: str, command: str) -> Record:
         call = {"tool_name": "Shell", "tool_input": {"command": command}, "cwd": cwd}
         return {"hook_event_name": "preToolUse", "conversation_id": session, "workspace_roots": [cwd], **call}

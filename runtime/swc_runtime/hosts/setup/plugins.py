@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterator
 from importlib.resources import files
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.base import Finding, Setup, user_folder
 from swc_runtime.hosts.setup.files import SettingsError, Table, child, discard, lookup
+from swc_runtime.runs.types import Record
 
 LOCK = "***"
 """A rule of opencode's that refuses every tool, spelled as nobody spells their own.
@@ -93,7 +94,7 @@ class Opencode(_Scripted):
                 f"{self._config()} switches the MCP server `swc` off.", "Set `enabled` to true there."
             )
 
-    def shell_payload(self, session: str, cwd: str, command: str) -> dict[str, Any]:
+    def shell_payload(self, session: str, cwd: str, command: str) -> Record:
         call = {"input": {"tool": "bash", "sessionID": session}, "output": {"args": {"command": command}}}
         return {"hook": "tool.execute.before", "context": {"cwd": cwd}, **call}
 
@@ -147,6 +148,6 @@ class Pi(_Scripted):
         if not next((each for each in answers if isinstance(each, bool)), always):
             yield Finding("The project is not trusted, so Pi silently skips the gate.", self.next_step)
 
-    def shell_payload(self, session: str, cwd: str, command: str) -> dict[str, Any]:
+    def shell_payload(self, session: str, cwd: str, command: str) -> Record:
         event = {"toolName": "bash", "input": {"command": command}}
         return {"hook": "tool_call", "event": event, "context": {"sessionId": session, "cwd": cwd}}
