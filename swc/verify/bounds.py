@@ -1,8 +1,9 @@
 """The most transitions and tool calls that any run can take."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from swc.verify.arrows import Add, Arrow, Keep, Operations, assign
+from swc.verify.arrows import Add, Arrow, Forget, Keep, Operations, assign, tested
 from swc.verify.machine import Machine
 from swc.verify.model import Model
 from swc.verify.places import LOST, WON, Begun, Edge, Mark, Passed, Sent, Strand
@@ -103,6 +104,25 @@ def _most(plain: Model, of_calls: bool) -> int:
     space, machine = plain.space, plain.machine
     tally = _Tally(machine, of_calls)
     arrows = _OneAtATime(machine).arrows(Model(machine, tally), plain.live)
-    reached = spread(space, arrows, plain.seeds).at
+    reached = spread(space, _forgetting_the_past(list(arrows), tally.total.level), plain.seeds).at
     totals = space.union(reached.get(place.node, NOTHING) for place in machine.places)
     return space.onto(totals, tally.total.level).cuts[-1] - 1
+
+
+def _forgetting_the_past(arrows: list[Arrow], total: int) -> Iterator[Arrow]:
+    """Drop each value once no later arrow tests it. Else the set would pair each with a total."""
+    ahead: dict[int, set[int]] = defaultdict(lambda: {total})
+    arriving = defaultdict(list)
+    for arrow in arrows:
+        ahead[arrow.source] |= tested(arrow.operations)
+        arriving[arrow.target].append(arrow.source)
+    waiting = sorted(ahead)
+    while waiting:
+        node = waiting.pop()
+        for source in arriving[node]:
+            if not ahead[node] <= ahead[source]:
+                ahead[source] |= ahead[node]
+                waiting.append(source)
+    for arrow in arrows:
+        past = sorted(ahead[arrow.source] - ahead[arrow.target])
+        yield arrow._replace(operations=[*arrow.operations, *map(Forget, past)])
