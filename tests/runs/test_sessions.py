@@ -153,3 +153,17 @@ def test_settings_that_would_enforce_nothing_refuse_instead(world, settings):
     verdict = world.before("Read")
 
     assert verdict.answer == "deny" and "config.toml" in verdict.reason
+
+
+def test_the_history_merges_a_projects_runs_with_those_that_work_there(world, another_world):
+    other, source = another_world(), "workflow w\nstate a { on GO -> b }\nfinal b"
+    ids = [
+        each.start(source, session=f"s{n}", workdir=str(world.root))
+        for n, each in enumerate((world, other, world, other))
+    ]
+    other.start(source, session="elsewhere")
+
+    first = world.runs.store.history(str(world.root), 3)
+    rest = world.runs.store.history(str(world.root), 3, first[-1]["started"])
+
+    assert [run["id"] for run in first + rest] == ids[::-1]

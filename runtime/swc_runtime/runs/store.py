@@ -22,7 +22,6 @@ _RECENT_ASKS = 5
 _ROWS_AT_ONCE = 50
 _SIGHTING_SECONDS = 24 * 3600
 _LISTED = "id, project, workdir, workflow, state, status, live, waiting, session, started, updated"
-_OF_PROJECT = "(project = ? OR workdir = ?)"
 _Which = Literal["all", "unfinished", "unclaimed", "waiting"]
 _LIVE: Mapping[_Which, str] = {
     "all": "TRUE",
@@ -75,9 +74,16 @@ class Store:
 
     def history(self, root: str | None, limit: int, before: float = 1e18) -> list[Record]:
         """List, latest first, the runs of `root`, or of every project, that started before a time."""
-        where, values = ("", ()) if root is None else (f"{_OF_PROJECT} AND", (root, root))
-        sql = f"SELECT {_LISTED} FROM runs WHERE {where} started < ? ORDER BY started DESC LIMIT ?"
-        rows = self.query(sql, *values, before, limit)
+        latest = "ORDER BY started DESC LIMIT ?"
+        if root is None:
+            rows = self.query(f"SELECT {_LISTED} FROM runs WHERE started < ? {latest}", before, limit)
+        else:
+            # With OR, neither index would give the order, and every run of the project would be sorted.
+            either = " UNION ".join(
+                f"SELECT * FROM (SELECT {_LISTED} FROM runs WHERE {key} = ? AND started < ? {latest}) AS part"
+                for key in ("project", "workdir")
+            )
+            rows = self.query(f"{either} {latest}", *(root, before, limit) * 2, limit)
         listed = [dict(zip(_LISTED.split(", "), row, strict=True)) for row in rows]
         return [{**run, "live": bool(run["live"]), "waiting": bool(run["waiting"])} for run in listed]
 
