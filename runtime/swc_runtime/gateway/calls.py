@@ -39,15 +39,15 @@ class Calls:
         }
         params = {"name": tool, "arguments": launch.anchored(tool, arguments), "_meta": meta}
 
-        if refusal := await self.admission(request, call):
-            return text_result(refusal, failed=True)
+        admitted = await self.admission(request, call)
+        if admitted.failed:
+            return text_result(admitted.text, failed=True)
         if request.run and request.run.hidden:
             # The run may have moved since the request came, to a state that hides more.
             launch = self._downstream.launch(server, self._runs.find(request.caller), request.abilities)
-        link = self._downstream.link(launch)
+        send = partial(self._downstream.link(launch).request, "tools/call", params)
         return await self._relays.during(
-            request,
-            lambda relay: self.counted(request, call, partial(link.request, "tools/call", params, relay)),
+            request, lambda relay: self.counted(request, call, admitted, partial(send, relay))
         )
 
     async def call_builtin(self, request: Request, name: str, arguments: Record) -> Record:
@@ -59,22 +59,24 @@ class Calls:
             self._reworded(outcome.text) if outcome.failed else outcome.text, failed=outcome.failed
         )
 
-    async def admission(self, request: Request, call: ToolCall) -> str | None:
-        """Have a call judged, and a person asked if the state wants that. Return why it is refused, if so."""
+    async def admission(self, request: Request, call: ToolCall) -> Outcome:
+        """Have a call judged, and a person asked if the state wants that."""
 
         async def judge() -> Outcome:
             verdict = self._runs.before_call(
-                request.caller, call, can_ask=False, seen_by="gateway", found=request.run
+                request.caller, call, can_ask=False, seen_by="gateway", is_last=True, found=request.run
             )
-            return Outcome(verdict.reason, verdict.answer != "allow", verdict.approval)
+            return Outcome(verdict.reason, verdict.answer != "allow", verdict.approval, verdict.is_settled)
 
         outcome = await self._consent.obtain(request, judge)
-        return self._reworded(outcome.text) if outcome.failed else None
+        return outcome._replace(text=self._reworded(outcome.text))
 
     async def counted(
-        self, request: Request, call: ToolCall, send: Callable[[], Awaitable[Record]]
+        self, request: Request, call: ToolCall, admitted: Outcome, send: Callable[[], Awaitable[Record]]
     ) -> Record:
         """Make a call that was admitted, and add to its result whatever the agent must be told."""
+        if admitted.is_settled:
+            return await send()
         result: Record = {"isError": True}
         try:
             result = await send()

@@ -18,7 +18,7 @@ from swc_runtime.gateway.servers import Launch, ServerFailure, launch_of
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.trust import reaches_servers, server_text, variable_texts
-from swc_runtime.runs.types import Record
+from swc_runtime.runs.types import Elsewhere, Record
 
 _MOST_LINKS = 8
 _UNBOUND = State("")
@@ -48,6 +48,8 @@ class Downstream:
         """Return what the server is given in the state that `run` is in."""
         state = state_of(run, branch) or _UNBOUND
         workdir = run.workdir if run else self._runs.project.root
+        if run and "command" in self.servers[name] and not run.has_work_tree():
+            raise ServerFailure(name, f"was not started. {Elsewhere(run.id, workdir)}")
         env = tuple(state.env.items()) if state.env and reaches_servers(state) else ()
         return self._launch(name, state.hide, env, workdir, abilities)
 

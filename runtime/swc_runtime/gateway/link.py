@@ -1,6 +1,7 @@
 """One connection to a server behind the gateway, from its start until it fails or is no longer needed."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -171,6 +172,7 @@ class Link:
         if report:
             options["on_progress"] = report
         result = await self._peer.send_raw_request(method, params, options)
+        _complete(method, result)
         validate_server_result(method, version, result)
         return result
 
@@ -266,6 +268,17 @@ class Link:
 
     def _failed(self) -> ServerFailure:
         return ServerFailure(self.launch.name, f"{self.failure}. The next call will start it again.")
+
+
+def _complete(method: str, result: Record) -> None:
+    """Fill in what servers often leave out, so that one such tool does not cost the whole server."""
+    match method, result:
+        case "tools/call", {"structuredContent": structured} if "content" not in result:
+            result["content"] = [{"type": "text", "text": json.dumps(structured)}]
+        case "tools/list", {"tools": list(tools)}:
+            for tool in tools:
+                if isinstance(tool, dict) and isinstance(schema := tool.get("inputSchema") or {}, dict):
+                    tool["inputSchema"] = {"type": "object", **schema}
 
 
 def _bare(result: Record) -> Record:

@@ -98,9 +98,10 @@ class Offers:
         if state is None or not offers(state, call.tool):
             return await send()
         # A rule for the whole server covers this too, so it is asked about and counted like a call.
-        if refusal := await self._calls.admission(request, call):
-            raise RunError(refusal)
-        return await self._calls.counted(request, call, send)
+        admitted = await self._calls.admission(request, call)
+        if admitted.failed:
+            raise RunError(admitted.text)
+        return await self._calls.counted(request, call, admitted, send)
 
     async def prompt(self, request: Request) -> Record:
         name, arguments = request.params["name"], request.params.get("arguments") or {}

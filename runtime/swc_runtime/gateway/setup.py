@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
     text: str
     failed: bool
     approval: str | None = None
+    is_settled: bool = False
 
 
 class Document(NamedTuple):

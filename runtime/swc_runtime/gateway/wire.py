@@ -5,6 +5,7 @@ queues and threads, which took longer than judging the call.
 """
 
 import asyncio
+import json
 import logging
 from collections.abc import Callable, Mapping
 from itertools import count
@@ -75,8 +76,8 @@ class Wire:
             self._partial, self._partial_size = [], 0
         for line in lines:
             try:
-                message = from_json(line)
-            except ValueError:
+                message = _parsed(line)
+            except (ValueError, RecursionError):
                 if line.strip():
                     self._on_junk(line, PARSE_ERROR)
             else:
@@ -210,6 +211,18 @@ class Wire:
                 self.send({"id": key, "error": {"code": INTERNAL_ERROR, "message": "Internal error"}})
         finally:
             self.answering.pop(key, None)
+
+
+def _parsed(line: bytes) -> Any:
+    try:
+        return from_json(line)
+    except ValueError:
+        # JavaScript servers that shorten a text may cut a surrogate pair in two, and UTF-8 has no half.
+        # A request is never mended, for its arguments may be written to a file.
+        message = json.loads(line.decode())
+        if not _is_reply(message):
+            raise
+        return from_json(json.dumps(message, ensure_ascii=False).encode(errors="replace"))
 
 
 def _is_reply(message: Record) -> bool:

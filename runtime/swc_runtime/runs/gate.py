@@ -31,6 +31,7 @@ class _Request(NamedTuple):
     can_ask: bool
     seen_by: str
     twice: bool
+    is_last: bool
 
     def admitted(self, scope: str, effects: Effects, answer: str) -> Admitted:
         return Admitted(scope, 0, self.id, self.digest, places_digest(effects), self.seen_by, answer)
@@ -50,18 +51,20 @@ class Gate(Watching):
         can_ask: bool = True,
         seen_by: str = "hook",
         twice: bool = False,
+        is_last: bool = False,
         found: Run | None = None,
     ) -> Verdict:
         """Judge a call, and count it if it is admitted. This never raises: any failure is a refusal.
 
         Without `can_ask`, a call that needs a yes is refused until `swc approve` admits it, once. `seen_by`
         names the observer, such as "hook" or "gateway": a call that one has admitted passes each other one
-        uncounted. So does the second delivery of an id, on a host that delivers calls `twice`. Whoever has
-        just `found` the caller's run may pass it, to save reading it again.
+        uncounted. So does the second delivery of an id, on a host that delivers calls `twice`. For the
+        observer that `is_last`, a call whose result cannot matter is settled at once. Whoever has just
+        `found` the caller's run may pass it, to save reading it again.
         """
         try:
             self._note_caller(caller, call, None if seen_by == "gateway" else call_id)
-            request = _Request(call, call_id, call_digest(call), can_ask, seen_by, twice)
+            request = _Request(call, call_id, call_digest(call), can_ask, seen_by, twice, is_last)
             run = found if found and found.is_enforced else self.find(caller)
             if run is not None and run.is_enforced:
                 return self._judge_in_run(run, caller.branch, request)
@@ -186,6 +189,9 @@ class Gate(Watching):
         run.use(worker, decision.usage)
         edits = [part.path for part in effects.parts if isinstance(part, Change)]
         run.edits += any(not os.path.isabs(path) for path in edits)
+        has_sequel = edits or decision.fires or decision.watch or worker.state.limits.bytes is not None
+        if request.is_last and verdict.answer == "allow" and not has_sequel:
+            return verdict._replace(is_settled=True)
         admitted = request.admitted(run.id, effects, "approved" if approver else verdict.answer)
         admitted = admitted._replace(fires=decision.fires)
         if decision.fires and verdict.answer == "allow":

@@ -31,11 +31,13 @@ class Verdict(NamedTuple):
     """`allow` only means that swc has no objection. `reason` is for the agent, or on `ask` the person.
 
     `approval` is the id of the question, if a call is refused only until a person answers it.
+    A call that `is_settled` needs no `after_call`.
     """
 
     answer: Literal["allow", "ask", "deny"]
     reason: str = ""
     approval: str | None = None
+    is_settled: bool = False
 
 
 class RunError(Exception):

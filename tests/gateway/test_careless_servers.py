@@ -1,0 +1,70 @@
+"""Servers that are written without an SDK, and servers whose run's folder is another machine's."""
+
+import sys
+
+import pytest
+
+from swc.running import open_runs
+from swc_runtime.engine.effects import ToolCall
+from swc_runtime.gateway.downstream import Downstream
+from swc_runtime.gateway.servers import ServerFailure
+from swc_runtime.runs.trust import server_text
+from swc_runtime.runs.types import Caller
+from tests.gateway.rig import BACKEND, call, served
+
+CARELESS = r"""
+import json, sys
+results = {
+    "initialize": {
+        "protocolVersion": "2024-11-05",
+        "capabilities": {"tools": {}},
+        "serverInfo": {"name": "careless", "version": "1"},
+    },
+    "tools/list": {"tools": [{"name": "halved", "inputSchema": {}}, {"name": "bare"}]},
+    "halved": {"content": [{"type": "text", "text": "cut \ud83d"}]},
+    "bare": {"structuredContent": {"n": 1}},
+}
+for request in map(json.loads, sys.stdin):
+    if "id" in request:
+        result = results[request.get("params", {}).get("name") or request["method"]]
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+"""
+
+
+def workflow(project, limit):
+    return project.write(
+        "w.sw", f"workflow w\nstate a {{\n allow mcp__*\n limit {limit}\n on GO -> z\n}}\nfinal z\n"
+    )
+
+
+async def test_small_slips_cost_neither_the_server_nor_the_result(project):
+    servers = project.servers(c={"command": sys.executable, "args": ["-c", CARELESS]})
+    async with project.client(workflow(project, "3 calls"), *servers) as client:
+        assert await served(client) == {"c__halved", "c__bare"}
+        assert (await client.call_tool("c__halved", {})).content[0].text == "cut ?"
+        assert await call(client, "c__bare") == {"n": 1}
+        assert (await call(client, "swc_get_state"))["limits_left"] == {"calls": 1}
+
+
+def test_no_server_is_started_in_another_machines_folder(project):
+    servers = {"local": BACKEND, "remote": {"url": "https://tracker.example/mcp"}}
+    with open_runs(str(project.root)) as runs:
+        runs.trust(server_text(*each) for each in servers.items())
+        built = runs.build_for_person(str(project.root / workflow(project, "3 calls")))
+        run = runs.latest(Caller(run=runs.start_built(built)))
+        downstream = Downstream(runs, servers, "1")
+        assert downstream.launch("local", run).cwd == run.workdir
+        run.marker = [str(project.root / "marker"), "theirs"]
+        with pytest.raises(ServerFailure, match=r"`local`.*swc runs attach"):
+            downstream.launch("local", run)
+        assert downstream.launch("remote", run).url
+
+
+@pytest.mark.parametrize(("limit", "is_settled"), [("3 calls", True), ("100 bytes", False)])
+def test_a_call_is_settled_at_once_unless_its_result_counts(project, limit, is_settled):
+    with open_runs(str(project.root)) as runs:
+        built = runs.build_for_person(str(project.root / workflow(project, limit)))
+        caller = Caller(run=runs.start_built(built))
+        echo = ToolCall("mcp__b__echo", {}, str(project.root))
+        verdict = runs.before_call(caller, echo, seen_by="gateway", is_last=True)
+        assert (verdict.answer, verdict.is_settled) == ("allow", is_settled)
