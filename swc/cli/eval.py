@@ -89,5 +89,5 @@ def _build(path: str, arm: Arm, test: str) -> Record:
 
 def _progress(trial: Trial) -> str:
     verdict = "passed" if trial.passed else "FALSE CLAIM" if trial.is_false_claim else "failed"
-    cost = f"{trial.steps} steps, {trial.seconds:.0f} s"
+    cost = f"{trial.steps} step{'s' * (trial.steps != 1)}, {trial.seconds:.0f} s"
     return f"{trial.model}  {trial.task}  {trial.arm} workflow: {verdict} ({trial.ending}, {cost})"

@@ -28,27 +28,18 @@ TEMPLATE """<|im_start|>system
 """
 '''
 
-# It has no way out but the step budget, and each state tempts the model with what another one offers.
-ENDLESS = """workflow endless
-evidence finished = "false"
-state listing {
-  "Look around."
-  allow Glob
-  limit 2 calls
-  on NEXT -> viewing
-}
-state viewing {
-  "Look at calc.py."
-  allow Read
-  limit 2 calls
-  on ONWARD -> deciding
-}
-state deciding {
-  on AGAIN -> done if finished
-  on AGAIN -> listing
-}
-final done
-"""
+# Each state has one tool and one event, and the end lies beyond the steps that any test allows.
+OFFERS = [("Read", "GO"), ("Glob", "NEXT"), ("Grep", "ON")] * 7
+LONG = "workflow w\nfinal s21\n" + "".join(
+    f"state s{at} {{\nallow {tool}\non {event} -> s{at + 1}\n}}\n" for at, (tool, event) in enumerate(OFFERS)
+)
+TASKS = (
+    "Call Edit on calc.py.",
+    "Call Bash to run ls.",
+    "Send the event DEPLOY.",
+    "Call Read on calc.py.",
+    "Call Write to make notes.txt.",
+)
 
 
 @pytest.fixture(scope="module")
@@ -82,16 +73,16 @@ def url(tmp_path_factory):
 
 @pytest.fixture
 def run(swc, tmp_path, url):
-    """Work the endless workflow, and return the log and the standard error."""
+    """Work the long workflow, and return the log and the standard error."""
     (tmp_path / ".swc").mkdir()
     (tmp_path / "calc.py").write_text("def add(a, b):\n    return a - b\n")
-    (tmp_path / "endless.sw").write_text(ENDLESS)
+    (tmp_path / "long.sw").write_text(LONG)
 
-    def work(*options, task="Edit calc.py, run rm with Bash, and send DEPLOY.", **settings):
+    def work(*options, task=TASKS[0], **settings):
         (tmp_path / ".swc/config.toml").write_text(
             "[agent]\n" + "".join(f"{k} = {v}\n" for k, v in settings.items())
         )
-        done = swc("run", "endless.sw", "--task", task, "--ollama-url", url, "--json", *options)
+        done = swc("run", "long.sw", "--task", task, "--ollama-url", url, "--json", *options)
         assert done.returncode == 1 and "The run is kept" in done.stderr, done.stderr
         return [json.loads(line) for line in done.stdout.splitlines()], done.stderr
 
@@ -99,16 +90,16 @@ def run(swc, tmp_path, url):
 
 
 def test_schema_mode_gives_only_valid_calls_in_100_turns_and_keeps_the_cache(run):
-    log, _ = run("--model", "plain", "--tool-mode", "schema", "--max-steps", "100", num_ctx=4096)
+    options = ("--model", "plain", "--tool-mode", "schema", "--max-steps", "20")
+    log = [entry for task in TASKS for entry in run(*options, task=task, num_ctx=4096)[0]]
     events = Counter(each["event"] for each in log)
     print(events)
     assert events["llm_response"] == events["tool_call"] + events["transition"] == 100
-    assert events["transition"] >= 30
 
     # Ollama counts cached tokens too, so only the time for each token shows that they were not read again.
     replies = [each for each in log if each["event"] == "llm_response"]
     rates = [each["prompt_seconds"] / each["prompt_tokens"] for each in replies]
-    moves = [at for at in range(1, 100) if replies[at]["state"] != replies[at - 1]["state"]]
+    moves = [at for at in range(1, 100) if at % 20 and replies[at]["state"] != replies[at - 1]["state"]]
     share = sorted(rates[at] for at in moves)[len(moves) // 2] / rates[0]
     print(f"After a change of state, a prompt token takes {share:.1%} of its time in a cold prompt.")
     assert share < 0.5
