@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from swc.verify.arrows import Add, Arrow, Forget, apply, flatten, undo
 from swc.verify.sets import NOTHING, Set, Space, pick
+from swc_runtime.engine.automaton import EMPTY
 
 _PATIENCE = 6
 """How often a node may grow before the search looks for a loop to run through at once."""
@@ -58,11 +59,16 @@ def by_source(arrows: Iterable[Arrow]) -> dict[int, list[Arrow]]:
 
 
 def spread(
-    space: Space, arrows: Iterable[Arrow] | dict[int, list[Arrow]], seeds: Mapping[int, Set], order: int = 1
+    space: Space,
+    arrows: Iterable[Arrow] | dict[int, list[Arrow]],
+    seeds: Mapping[int, Set],
+    order: int = 1,
+    tiers: Mapping[int, int] = EMPTY,
 ) -> Reached:
     """Find every point that `arrows` lead to from `seeds`. Low nodes go first, or with `order` -1, high.
 
     Arrows may be given by source, in a dictionary that makes them only for the nodes asked for.
+    A node with a tier in `tiers` waits for those of lower tiers.
     """
     reached = Reached(space, seeds)
     leaving = arrows if isinstance(arrows, dict) else by_source(arrows)
@@ -71,17 +77,17 @@ def spread(
     # A node's arrows take turns, and each is due once more after the node grows.
     due: dict[int, int] = defaultdict(int)
     turns: dict[int, int] = defaultdict(int)
-    queue: list[int] = []
+    queue: list[tuple[int, int]] = []
 
     def wake(node: int) -> None:
         if not due[node] and leaving[node]:
-            heappush(queue, node * order)
+            heappush(queue, (tiers.get(node, 0), node * order))
         due[node] = len(leaving[node])
 
     for node in reached.at:
         wake(node)
     while queue:
-        node = queue[0] * order
+        node = queue[0][1] * order
         arrow, before = leaving[node][turns[node] % len(leaving[node])], reached.at[node]
         turns[node] += 1
         due[node] -= 1

@@ -24,7 +24,10 @@ def stranded(plain: Model, model: Model, usable: Callable[[Edge], bool]) -> dict
     for edge, arrow in plain.live:
         if edge.fault == "no-else":
             seeds[arrow.source] = reached[arrow.source]
-    able = spread(space, arrows, seeds, -1).at
+    # Callers go first. A callee would otherwise be walked for each call of it, at every level of calls.
+    scopes = enumerate(plain.machine.scopes)
+    tiers = {place.node: tier for tier, scope in scopes for place in scope.places.values()}
+    able = spread(space, arrows, seeds, -1, tiers).at
     lost = {node: space.without(points, able.get(node, NOTHING)) for node, points in reached.items()}
     return {node: points for node, points in lost.items() if points and node >= 0}
 

@@ -163,3 +163,11 @@ def test_check_prints_the_longest_run(swc, tmp_path):
 
     assert "12 transitions" in output
     assert "36 tool calls" in output
+
+
+def test_calls_from_two_places_at_every_level_are_not_multiplied_out():
+    def calling(level):
+        target = f"call c{level + 1} then done else failed" if level < 20 else "done"
+        return f"workflow c{level}{ENDS}state a {{ allow Read\non A -> {target}\non B -> {target} }}"
+
+    assert errors(calling(0), **{f"c{level}": calling(level) for level in range(1, 21)}) == []
