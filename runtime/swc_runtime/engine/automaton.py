@@ -5,13 +5,13 @@ Libraries, tool sets and top-level rules are already folded into each state.
 
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
-from typing import Literal, Never, TypeAlias
+from typing import Any, Literal, Never, TypeAlias
 
 from swc_runtime.engine.conditions import Condition
 from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.values import Data, Json, is_number
 
-EMPTY: Mapping[str, Never] = MappingProxyType({})
+EMPTY: Mapping[Any, Never] = MappingProxyType({})
 
 
 class Datum(NamedTuple):
