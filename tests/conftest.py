@@ -1,6 +1,7 @@
 """Settings and fixtures for every test."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,9 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 # The tests start swc hundreds of times, and it should not be compiled anew for each.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# A shell leaves Ctrl+C ignored in what it runs in the background, and every command would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 BIN = Path(sys.executable).parent
 

@@ -22,3 +22,12 @@ def test_each_line_gets_its_label(shared_project, policy):
             wrong.append(f"{case['command']!r}: {decision.verdict} {decision.reason[:120]!r}")
 
     assert not wrong, "\n".join(wrong)
+
+
+def test_a_home_folder_inside_the_temporary_folder_is_not_scratch_space(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("TMP", str(tmp_path / "home/tmp"))
+
+    lines = ("ls > ~/.bashrc", "ls > ~/../out", "ls > ~/tmp/out")
+    assert [project.decide("readonly", line).verdict for line in lines] == ["deny", "allow", "allow"]

@@ -94,10 +94,7 @@ def test_a_named_file_is_verified_without_importing_the_projects_python(tmp_path
 def test_ctrl_c_ends_it_quietly(tmp_path):
     command = ["swc", "studio", "--no-browser"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    # A shell leaves Ctrl+C ignored in what it runs in the background.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **pipes) as process:
-        signal.signal(signal.SIGINT, previous)
         address = process.stdout.readline().strip()
         try:
             status = fetch(address, "/api/check", "POST", {"name": "w.sw", "text": SOUND}, **bearer(address))[

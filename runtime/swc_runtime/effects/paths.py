@@ -4,7 +4,7 @@ import os
 import sys
 
 from swc_runtime.engine.effects import Site
-from swc_runtime.engine.patterns import is_beneath
+from swc_runtime.engine.patterns import in_scratch, is_beneath
 from swc_runtime.project import state_folder
 
 MAX_FOLDERS = 4096
@@ -89,9 +89,7 @@ class Paths:
 
     def is_scratch(self, path: str) -> bool:
         real = self.real(path)
-        return is_beneath(real, self.site.scratch) and not is_beneath(
-            real, (self.site.root, *self.site.guarded)
-        )
+        return in_scratch(real, self.site) and not is_beneath(real, (self.site.root, *self.site.guarded))
 
 
 def is_device(path: str) -> bool:

@@ -94,6 +94,13 @@ def is_beneath(path: str, folders: tuple[str, ...]) -> bool:
     return any(f"{path}/".startswith(f"{folder.rstrip('/')}/") for folder in folders)
 
 
+def in_scratch(path: str, site: Site) -> bool:
+    """Tell whether `path` is in a temporary folder. A home folder that lies in one is no part of it."""
+    at_home = is_beneath(path, (site.home,))
+    folders = tuple(each for each in site.scratch if not (at_home and is_beneath(site.home, (each,))))
+    return is_beneath(path, folders)
+
+
 def path_problem(text: str) -> str | None:
     """Say why a pattern would not match what its author means, if that is so."""
     body = text.removeprefix("!").strip()

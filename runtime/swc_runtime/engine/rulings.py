@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from swc_runtime.engine.effects import Change, Command, Effects, Reading, Search, Unparseable, Variable
-from swc_runtime.engine.patterns import is_beneath, is_outside, name_matches
+from swc_runtime.engine.patterns import in_scratch, is_outside, name_matches
 from swc_runtime.engine.permissions import EVERYWHERE, Access, How, Permissions, Verdict
 from swc_runtime.engine.protected import is_protected
 from swc_runtime.engine.records import NamedTuple
@@ -66,7 +66,7 @@ def rule_on_change(permissions: Permissions, tool: str, change: Change, listed: 
 
 
 def is_scratch(permissions: Permissions, path: str) -> bool:
-    return is_outside(path) and is_beneath(path, permissions.site.scratch)
+    return is_outside(path) and in_scratch(path, permissions.site)
 
 
 def quoted(text: str, ticks: bool = False) -> str:

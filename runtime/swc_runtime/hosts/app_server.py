@@ -1,6 +1,7 @@
 """A client of `codex app-server`."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from itertools import count
 from typing import Any, Self
 
@@ -15,7 +16,10 @@ class AppServer(Channel):
 
     def __enter__(self) -> Self:
         client = {"name": "swc", "version": "1"}
-        self.request("initialize", clientInfo=client, capabilities={"experimentalApi": True})
+        with ExitStack() as on_failure:
+            on_failure.push(self)
+            self.request("initialize", clientInfo=client, capabilities={"experimentalApi": True})
+            on_failure.pop_all()
         self.send(method="initialized")
         return self
 
