@@ -39,7 +39,7 @@ def offered(request):
 
 
 class ScriptedOllama(ThreadingHTTPServer):
-    """`script` is a list of replies, or a function from a request to its reply."""
+    """`script` is a list of replies, or a function from a request to its reply. Bytes are a whole body."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -75,13 +75,17 @@ class _Handler(BaseHTTPRequestHandler):
             self._write(200, self.server.shown)
         elif isinstance(reply := self.server.answer(request), Failure):
             self._write(reply.status, {"error": reply.error})
+        elif isinstance(reply, bytes):
+            self._send(200, reply)
         else:
             reason = "length" if isinstance(reply, CutOff) else "stop"
             end = {"done": True, "done_reason": reason, "prompt_eval_count": 100, "eval_count": 10}
             self._write(200, {"message": _message(reply, request)}, {"message": _message("", request), **end})
 
     def _write(self, status, *parts):
-        body = "".join(f"{json.dumps(part)}\n" for part in parts).encode()
+        self._send(status, "".join(f"{json.dumps(part)}\n" for part in parts).encode())
+
+    def _send(self, status, body):
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()

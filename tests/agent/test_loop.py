@@ -85,10 +85,46 @@ def test_a_read_loop_is_broken(site, ollama):
         '{"type": "function", "function": {"name": "Read", "parameters": {"file_path": "a"}}}',
         "<function=Read>\n<parameter=file_path>\na\n</parameter>\n</function>",
         'The package is {"name": "left-pad"}.\nRead(file_path="a")',
+        '[TOOL_CALLS]Read[ARGS]{"file_path": "a"}',
+        '<function=Read>{"file_path": "a"}</function>',
+        'Thought: look.\nAction: Read\nAction Input: {"file_path": "a"}',
+        "{'name': 'Read', 'arguments': {'file_path': 'a'}}",
+        '```python\nread_file("b")\nRead(\n    file_path="a",\n)\n```',
+        'Read({"file_path": "a"})',
+        'Read("a")',
     ],
 )
 def test_calls_written_as_text_are_recovered(text):
     assert calls_in(text, ["Read", "Bash"]) == [("Read", {"file_path": "a"})]
+
+
+def test_a_call_within_an_argument_is_only_text():
+    found = calls_in('Write(file_path="a", content="""\nBash("ls")\n""")', ["Write", "Bash"])
+    assert found == [("Write", {"file_path": "a", "content": '\nBash("ls")\n'})]
+    assert calls_in('Write(file_path="a", content="""\nBash("ls")\n', ["Write", "Bash"]) == []
+
+
+WRITTEN = {"file_path": "a", "content": "one\x85two"}
+
+
+def said(arguments, **more):
+    return {"message": {"tool_calls": [{"function": {"name": "Write", "arguments": arguments}}]}, **more}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        json.dumps(said(WRITTEN, done=True), ensure_ascii=False),
+        json.dumps(said(WRITTEN), indent=2),
+        json.dumps(said(json.dumps(WRITTEN), done=False)) + '\r\n\r\n{"done": true}\r\n',
+    ],
+)
+def test_a_reply_is_read_in_the_shapes_that_proxies_give_it(site, body):
+    site.allow("allow Write")
+    unfinished = json.dumps(said({"file_path": "b", "content": ""}, done=False))
+    assert site.work([unfinished.encode(), body.encode(), send("DONE")]).status == "completed"
+    assert site.read("a") == WRITTEN["content"]
+    assert not (site.root / "b").exists()
 
 
 def test_odd_calls_get_an_answer_and_do_no_harm(site, ollama):

@@ -1,7 +1,8 @@
 """Asking Ollama for one reply, and what to say when that fails."""
 
+import json
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ import httpx
 import ollama
 
 from swc_runtime.agent.models import Choice
+from swc_runtime.agent.tools.catalogue import as_type
 from swc_runtime.runs.types import Record
 
 SILENCE_SECONDS = 900
@@ -17,6 +19,7 @@ SILENCE_SECONDS = 900
 _PAUSES = (0.25, 1.0)
 # A grammar lets a model go on with blanks for ever, before or after its answer.
 _MOST_BLANKS = 200
+_COUNTS = ("prompt_eval_count", "eval_count", "prompt_eval_duration")
 
 
 class ModelError(Exception):
@@ -88,8 +91,7 @@ class Server(ollama.Client):
         pauses = iter(_PAUSES)
         while not cancelled():
             try:
-                parts: Any = self._request(ollama.ChatResponse, "POST", "/api/chat", json=body, stream=True)
-                with closing(parts):
+                with closing(self._parts(body)) as parts:
                     return _gathered(parts, cancelled)
             except (ollama.ResponseError, httpx.HTTPError, ValueError, TypeError, AttributeError) as error:
                 failure, may_pass = self._failure(choice.model, error)
@@ -97,6 +99,18 @@ class Server(ollama.Client):
                     raise failure from error
                 time.sleep(pause)
         return None
+
+    def _parts(self, body: Record) -> Generator[Record, None, None]:
+        """Read a stream of JSON lines, or the one document that a proxy which does not stream sends."""
+        with self._client.stream("POST", "/api/chat", json=body) as response:
+            if not response.is_success:
+                raise ollama.ResponseError(response.read().decode(errors="replace"), response.status_code)
+            lines = _lines(response.iter_bytes())
+            for line in filter(bytes.strip, lines):
+                part = json.loads(b"".join([line, *lines]) if line.strip() == b"{" else line)
+                if error := part.get("error"):
+                    raise ollama.ResponseError(str(error))
+                yield part
 
     def _failure(self, model: str, error: Exception) -> tuple[ModelError, bool]:
         """Word an error, and tell whether another try could go better."""
@@ -119,17 +133,25 @@ class Server(ollama.Client):
         return ModelError(f"{where} failed: {said}"), not is_our_fault
 
 
-def _gathered(parts: Iterator[ollama.ChatResponse], cancelled: Callable[[], bool]) -> Reply | None:
+def _lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """httpx's own also end at characters such as U+0085, which JSON leaves as they are within a string."""
+    rest = b""
+    for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from lines
+    yield rest
+
+
+def _gathered(parts: Iterator[Record], cancelled: Callable[[], bool]) -> Reply | None:
     pieces: list[str] = []
     calls: list[tuple[str, Record]] = []
     blanks, last = 0, None
     for part in parts:
-        pieces.append(piece := part.message.content or "")
-        calls += [
-            (each.function.name, dict(each.function.arguments)) for each in part.message.tool_calls or ()
-        ]
+        message = part.get("message") or {}
+        pieces.append(piece := message.get("content") or "")
+        calls += map(_call, message.get("tool_calls") or ())
         blanks = blanks + 1 if piece.isspace() else 0
-        if part.done:
+        if part.get("done", bool(message)):
             last = part
         elif blanks > _MOST_BLANKS:
             return Reply("".join(pieces), calls, True, 0, len(pieces), 0)
@@ -137,5 +159,13 @@ def _gathered(parts: Iterator[ollama.ChatResponse], cancelled: Callable[[], bool
             return None
     if last is None:
         raise ValueError("the reply has no end")
-    counts = (last.prompt_eval_count or 0, last.eval_count or 0, (last.prompt_eval_duration or 0) / 1e9)
-    return Reply("".join(pieces), calls, last.done_reason == "length", *counts)
+    prompt, reply, nanoseconds = (int(last.get(key) or 0) for key in _COUNTS)
+    is_cut_off = last.get("done_reason") == "length"
+    return Reply("".join(pieces), calls, is_cut_off, prompt, reply, nanoseconds / 1e9)
+
+
+def _call(call: Record) -> tuple[str, Record]:
+    """Arguments that are no object count as none, so the model is told what the tool takes."""
+    function = call.get("function") or {}
+    arguments = as_type(function.get("arguments"), "object")
+    return str(function.get("name") or ""), arguments if isinstance(arguments, dict) else {}
