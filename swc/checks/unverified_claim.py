@@ -34,8 +34,8 @@ from collections.abc import Iterator
 
 from swc.diagnostics import Diagnostic, Fix, Label, Span
 from swc.syntax.phrases import name_text
-from swc.verify import calls
 from swc.verify.analysis import Analysis
+from swc.verify.calls import newly_allowed
 from swc.verify.data import named_in
 from swc_runtime.engine.automaton import Datum, State, Workflow, successors
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Not, comparisons
@@ -99,5 +99,5 @@ def _needs_evidence(flow: Workflow, condition: Condition, wanted: bool) -> bool:
 def _gain(before: State, after: State) -> str | None:
     if after.kind != "working":
         return f"success (`{after.name}`)" if after.kind == "final" else None
-    call = calls.newly_allowed(before, after)
+    call = newly_allowed(before, after)
     return call and f"{call} in `{after.name}`"

@@ -8,8 +8,8 @@ a fork costs the sum of its branches.
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from swc.verify import calls
 from swc.verify.arrows import Add, Forget, Keep, assign
+from swc.verify.calls import firing_edit
 from swc.verify.data import Values, named_in
 from swc.verify.editing import fork_can_edit
 from swc.verify.places import (
@@ -178,7 +178,7 @@ class Machine:
     def _interrupt(self, place: Place, state: State) -> None:
         scope = place.scope
         for name, _, target in scope.flow.interrupts:
-            if (call := calls.firing_edit(state, scope.flow.interrupts, name)) is None:
+            if (call := firing_edit(state, scope.flow.interrupts, name)) is None:
                 continue
             if state.name not in scope.suspended[-1:]:
                 scope.suspended.append(state.name)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from swc.resolve.program import Subject
-from swc.verify import calls
+from swc.verify.calls import example, is_editing
 from swc_runtime.engine.automaton import State
 
 
@@ -21,13 +21,13 @@ def uses(subject: Subject, state: State) -> Iterator[Use]:
     if state.kind != "working":
         return
     for rule in subject.rules:
-        if (call := calls.example(state, rule)) is None:
+        if (call := example(state, rule)) is None:
             continue
-        editing = calls.is_editing(rule)
-        unasked = calls.example(state, rule, unasked=True)
+        editing = is_editing(rule)
+        unasked = example(state, rule, unasked=True)
         if unasked is not None:
             yield Use(unasked, editing, False)
-        asked = call if unasked is None else state.ask and calls.example(state._replace(allow=()), rule)
+        asked = call if unasked is None else state.ask and example(state._replace(allow=()), rule)
         if asked:
             yield Use(asked, editing, True)
 

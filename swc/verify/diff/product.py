@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from swc.verify import calls
 from swc.verify.arrows import Arrow, Either, Keep, Operation, Operations, assign
+from swc.verify.calls import interrupt_pairs, newly_allowed
 from swc.verify.data import Variable, named_in
 from swc.verify.diff.labels import Edit, Exchange, Extra, Label
 from swc.verify.diff.settings import looser_limit, other_environment
@@ -131,7 +131,7 @@ class Product(dict[int, list[Arrow]]):
             return
         if before.kind != "working":
             other = None
-        if call := calls.newly_allowed(before, state):
+        if call := newly_allowed(before, state):
             yield GOAL, (), Extra(place, "the other refuses this call, or asks first", call)
         elif other is not None and (
             note := looser_limit(before.limits, state) or other_environment(other, place)
@@ -235,7 +235,7 @@ class Product(dict[int, list[Arrow]]):
         )
         if not olds and not news:
             return
-        for (old_name, new_name), call in calls.interrupt_pairs(other.state, olds, place.state, news).items():
+        for (old_name, new_name), call in interrupt_pairs(other.state, olds, place.state, news).items():
             old_edge = next(iter(self.old.steps[other, old_name]), None)
             edge = next(iter(self.new.steps[place, new_name]), None)
             ends = (e.target.node if e and e.target else n for e, n in ((old_edge, node), (edge, place.node)))
