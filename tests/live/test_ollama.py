@@ -49,10 +49,10 @@ def url(tmp_path_factory):
         probe.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{probe.getsockname()[1]}"
     env = {"PATH": os.defpath, "HOME": str(home), "OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
-    program = ["nice", "-n", "19", LIVE / "tools/bin/ollama"]
+    program = LIVE / "tools/bin/ollama"
     with (
         (home / "log").open("w") as log,
-        subprocess.Popen([*program, "serve"], env=env, stderr=log, stdout=log) as server,
+        subprocess.Popen([program, "serve"], env=env, stderr=log, stdout=log) as server,
     ):
         try:
             for _ in range(600):
@@ -64,7 +64,7 @@ def url(tmp_path_factory):
             plain = f"FROM {LIVE / 'weights'}\nPARAMETER num_thread 1\nPARAMETER stop <|im_end|>\n"
             for name, text, options in (("plain", plain, ["-q", "q8_0"]), ("tooled", WITH_TOOLS, [])):
                 (home / "Modelfile").write_text(text)
-                create = [*program, "create", name, "-f", home / "Modelfile", *options]
+                create = [program, "create", name, "-f", home / "Modelfile", *options]
                 subprocess.run(create, env=env, check=True, capture_output=True)
             yield address
         finally:
