@@ -1,5 +1,6 @@
-"""Servers that are written without an SDK, and servers whose run's folder is another machine's."""
+"""Servers and clients that are written without an SDK, and what a proxied call needs of its run."""
 
+import json
 import sys
 
 import pytest
@@ -44,6 +45,20 @@ async def test_small_slips_cost_neither_the_server_nor_the_result(project):
         assert (await client.call_tool("c__halved", {})).content[0].text == "cut ?"
         assert await call(client, "c__bare") == {"n": 1}
         assert (await call(client, "swc_get_state"))["limits_left"] == {"calls": 1}
+
+
+async def test_calls_that_are_piped_in_together_take_effect_in_order(project):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "", "version": ""}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "swc_transition", "arguments": {"event": "GO"}}},
+        {"id": 3, "method": "tools/call", "params": {"name": "swc_get_state"}},
+    ]
+    script = "".join(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages)
+    output = await project.swc("serve", workflow(project, "3 calls"), input=script.encode())
+    results = {each["id"]: each["result"] for each in map(json.loads, output.splitlines()) if "id" in each}
+    assert results[3]["structuredContent"]["state"] == "z"
 
 
 def test_no_server_is_started_in_another_machines_folder(project):

@@ -1,5 +1,7 @@
 """What tools are called: the one alias table, and the tools that swc knows by name."""
 
+from functools import lru_cache
+
 _ALIASES = {
     "Read": "read_file view_image NotebookRead inspect_class",
     "Grep": "search_files grep_search SemanticSearch codebase_search",
@@ -84,6 +86,7 @@ _BOOKKEEPING = frozenset(
 )
 
 
+@lru_cache(1024)
 def canonical(name: str) -> str:
     """Return the name by which tools are compared: a built-in's own, or any other in lower case.
 

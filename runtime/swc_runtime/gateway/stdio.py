@@ -22,12 +22,14 @@ from mcp.types import (
     PROTOCOL_VERSION_META_KEY,
 )
 
+from swc_runtime.engine.tools import is_own
 from swc_runtime.gateway.server import Gateway
 from swc_runtime.gateway.wire import Params, Wire
 from swc_runtime.runs.types import Record
 
 _CHUNK = 1 << 18
 _LAST_ANSWERS_SECONDS = 10
+_ORDER_SECONDS = 2
 _ENVELOPE = (PROTOCOL_VERSION_META_KEY, CLIENT_INFO_META_KEY, CLIENT_CAPABILITIES_META_KEY)
 
 
@@ -51,8 +53,11 @@ class _Families:
         self.handshake: ServerRunner[Any] = ServerRunner(gateway, Connection.for_loop(wire), {})
         self._modern = self.handshake
         self._envelope: list[object] = []
+        self._moves: set[asyncio.Task[None]] = set()
 
     async def on_request(self, exchange: DispatchContext[Any], method: str, params: Params) -> Record:
+        if method.startswith("tools/"):
+            await self._keep_order(exchange, str((params or {}).get("name")))
         meta = (params or {}).get("_meta")
         if method == "initialize" or not isinstance(meta, dict) or PROTOCOL_VERSION_META_KEY not in meta:
             return await self.handshake.on_request(exchange, method, params)
@@ -68,6 +73,15 @@ class _Families:
             )
             self._modern, self._envelope = ServerRunner(self._gateway, connection, {}), envelope
         return await self._modern.on_request(exchange, method, params)
+
+    async def _keep_order(self, exchange: DispatchContext[Any], tool: str) -> None:
+        """A call sent right behind an event is meant for the next state, so it waits a moment for that."""
+        earlier = [*self._moves]
+        if is_own(tool):
+            self._moves.add(task := self._wire.answering[exchange.request_id])
+            task.add_done_callback(self._moves.discard)
+        if earlier:
+            await asyncio.wait(earlier, timeout=_ORDER_SECONDS)
 
 
 @asynccontextmanager

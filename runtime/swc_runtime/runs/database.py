@@ -58,7 +58,9 @@ class Sqlite:
         if hasattr(self._thread, "connection") and self._thread.connection.in_transaction:
             yield
             return
-        self.query(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
+        if flush or not vars(self._thread).get("is_relaxed"):
+            self.query(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
+            self._thread.is_relaxed = not flush
         self.query("BEGIN IMMEDIATE")
         try:
             yield
@@ -68,6 +70,7 @@ class Sqlite:
         self.query("COMMIT")
 
     def close(self) -> None:
+        self._thread.is_relaxed = False
         if connection := vars(self._thread).pop("connection", None):
             connection.close()
 
