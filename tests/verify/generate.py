@@ -71,6 +71,8 @@ def blocks(draw, name, targets, names, may_set=True):
 @st.composite
 def drafts(draw):
     names = draw(st.lists(st.sampled_from(sorted(DATA)), min_size=1, max_size=3, unique=True))
+    # Brute force tries every mixture of claims with every event, and this one has the most values.
+    names = [name for name in names if "note" not in names or name not in ("risk", "size")]
     features = draw(st.sets(st.sampled_from(["interrupt", "call", "fork"])))
     main = [f"s{n}" for n in range(draw(st.integers(1, 3)))]
     head = ["workflow outer", *(DATA[name][0] for name in names), "start s0"]
