@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LIVE := $(BIN)/pytest -q -o addopts=--import-mode=importlib
 
-.PHONY: demo test test-live lint bench
+.PHONY: demo test test-live live-model live-rest lint bench
 
 .venv/installed: pyproject.toml setup.py constraints.txt
 	$(PYTHON) -m venv .venv
@@ -20,7 +21,14 @@ test: .venv/installed
 # Each script installs, under .live/, one group of programs that the live tests drive.
 test-live: .venv/installed
 	for script in tests/live/install/*.sh; do bash $$script || exit; done
-	$(BIN)/pytest -q -n 2 --dist loadfile -o addopts=--import-mode=importlib tests/live
+	$(MAKE) --jobs=2 --output-sync --keep-going live-model live-rest
+
+# The model takes minutes on one core, so it runs beside the rest from the start.
+live-model:
+	$(LIVE) tests/live/test_ollama.py
+
+live-rest:
+	$(LIVE) -n 2 --dist loadfile --ignore tests/live/test_ollama.py tests/live
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -37,7 +37,8 @@ def beside_spin(folder: Path, pipeline: Pipeline) -> list[object]:
         sys.exit(f"{pipeline}: swc and SPIN do not both refute the false bound")
     write(pipeline.bound)
     ours = time_processes({"swc": Command(check, folder)}, runs=5)["swc"]
-    levels = (0, 1) if pipeline.bound < 50 else (1,)
+    # Optimising takes minutes on the longest model, and not optimising does on the deepest.
+    levels = (0,) if pipeline.stages > 100 else (0, 1) if pipeline.bound < 50 else (1,)
     theirs = min(
         time_processes(
             {f"-O{n}": spin(folder, n) for n in levels}, runs=3 if pipeline.stages < 5 else 1

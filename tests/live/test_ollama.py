@@ -30,8 +30,7 @@ TEMPLATE """<|im_start|>system
 
 # Each state has one tool and one event, and the end lies beyond the steps that any test allows.
 OFFERS = [("Read", "GO"), ("Glob", "NEXT"), ("Grep", "ON")] * 7
-# A var takes the name `rationale`, so that the model is not offered a note to spend minutes on.
-LONG = "workflow w\nvar rationale: bool = false\nfinal s21\n" + "".join(
+LONG = "workflow w\nfinal s21\n" + "".join(
     f"state s{at} {{\nallow {tool}\non {event} -> s{at + 1}\n}}\n" for at, (tool, event) in enumerate(OFFERS)
 )
 TASKS = (
