@@ -22,7 +22,9 @@ def guarded_output() -> Iterator[None]:
         try:
             yield
         finally:
-            sys.stdout.flush()
+            # The language server closes its output when it ends.
+            if not sys.stdout.closed:
+                sys.stdout.flush()
     except OSError as error:
         # Python would try again at exit to write what is left, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

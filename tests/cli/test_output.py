@@ -85,3 +85,16 @@ def test_what_the_encoding_lacks_is_escaped_in_any_command(tmp_path, swc):
 
     assert result.stderr == ""
     assert "\\u5b8c" in result.stdout
+
+
+def test_the_language_server_ends_quietly(swc):
+    messages = (
+        '"id":1,"method":"initialize","params":{"capabilities":{}}',
+        '"id":2,"method":"shutdown"',
+        '"method":"exit"',
+    )
+    bodies = [f'{{"jsonrpc":"2.0",{each}}}' for each in messages]
+
+    done = swc("lsp", input="".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies))
+
+    assert (done.returncode, done.stderr) == (0, "")
