@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 import psycopg
 
-PROGRAMS = Path(__file__).parents[3] / ".live/postgres/tools/bin"
+PROGRAMS = Path(__file__).resolve().parents[3] / ".live/postgres/tools/bin"
 PASSWORD = "hunter2/p@ss w0rd"
 NOBODY = 65534
 SWCS_CONNECTIONS = "pg_stat_activity WHERE application_name = 'swc'"
@@ -29,7 +29,7 @@ class Server:
         if os.geteuid() == 0:
             # PostgreSQL will not run as root, and another user may be unable to enter the checkout.
             self._account = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
-            if not all(each.stat().st_mode & 0o001 for each in PROGRAMS.resolve().parents):
+            if not all(each.stat().st_mode & 0o001 for each in PROGRAMS.parents):
                 self._programs = shutil.copytree(PROGRAMS.parent, folder / "tools", symlinks=True) / "bin"
             for path in (folder, folder / "password"):
                 os.chown(path, NOBODY, NOBODY)
