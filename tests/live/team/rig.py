@@ -1,7 +1,6 @@
 """A PostgreSQL server of the tests' own, on loopback, with a password."""
 
 import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -12,7 +11,7 @@ from urllib.parse import quote
 
 import psycopg
 
-PROGRAMS = Path(__file__).resolve().parents[3] / ".live/postgres/tools/bin"
+PROGRAMS = (Path(__file__).parents[3] / ".live/postgres/tools/bin").resolve()
 PASSWORD = "hunter2/p@ss w0rd"
 NOBODY = 65534
 SWCS_CONNECTIONS = "pg_stat_activity WHERE application_name = 'swc'"
@@ -25,12 +24,10 @@ class Server:
             self.port = probe.getsockname()[1]
         self.url = f"postgresql://swc:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/postgres"
         (folder / "password").write_text(PASSWORD)
-        self._programs, self._account = PROGRAMS, {}
+        self._account = {}
         if os.geteuid() == 0:
-            # PostgreSQL will not run as root, and another user may be unable to enter the checkout.
+            # PostgreSQL will not run as root.
             self._account = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
-            if not all(each.stat().st_mode & 0o001 for each in PROGRAMS.parents):
-                self._programs = shutil.copytree(PROGRAMS.parent, folder / "tools", symlinks=True) / "bin"
             for path in (folder, folder / "password"):
                 os.chown(path, NOBODY, NOBODY)
         options = ("--auth=scram-sha-256", "--pwfile=password", "--username=swc", "--encoding=UTF8")
@@ -71,7 +68,7 @@ class Server:
                 os.kill(pid, signal.SIGCONT)
 
     def _run(self, program, *arguments):
-        command = [self._programs / program, *arguments, "-D", self.data]
+        command = [PROGRAMS / program, *arguments, "-D", self.data]
         done = subprocess.run(
             command, cwd=self.folder, env={}, capture_output=True, text=True, check=False, **self._account
         )
