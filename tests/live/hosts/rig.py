@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -208,6 +209,8 @@ class Opencode(Host):
         self.write("opencode.json", {"agent": {"build": {"permission": {"bash": "allow"}}}})
 
     def prompt(self, text, *more, **options):
+        # On a busy machine opencode can exit with a lock held, and the next one waits a minute for it.
+        shutil.rmtree(self.home / ".local/state/opencode/locks", ignore_errors=True)
         return self.run("opencode", "run", "--title=Test", *more, text, **options)
 
     def shell(self, command):

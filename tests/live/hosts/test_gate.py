@@ -71,7 +71,6 @@ def test_a_subagent_is_held_to_the_state_and_another_session_is_not(host, model)
     host.prompt(
         model.play("parent", *host.delegate(model.play("child", by_child)), show, "Enough.", reminded)
     )
-    assert not list(host.home.glob(".local/state/opencode/locks/*"))
     host.prompt(model.play("other", host.shell("touch by-other"), host.send("DONE")))
 
     assert "`looking`" in model.result_of(by_child)

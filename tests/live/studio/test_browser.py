@@ -322,6 +322,7 @@ def test_a_hundred_states_are_readable_and_do_not_overlap(visit, world):
     )
     put(world, f"workflow long\nallow Read\non QUIT -> failed\n{states}final s100\nfailure failed\n")
     page = visit()
+    expect(node(page, "s0")).to_be_in_viewport()
 
     enter(page.get_by_label("Find a state"), "s77")
 
