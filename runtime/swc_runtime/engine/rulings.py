@@ -14,6 +14,8 @@ from swc_runtime.engine.wording import shortened
 FREEDOM = {"deny": 0, "ask": 1, "allow": 2}
 _LONGEST_QUOTE = 160
 
+MOST_SEARCHED = 100_000
+
 
 class Ruling(NamedTuple):
     """A verdict and the rule behind it, if any. Short of `allow`, it says `what` is in question and `why`.
@@ -151,7 +153,11 @@ def _rule_on_search(permissions: Permissions, tool: str, search: Search) -> Iter
     access = permissions.access(tool, "read")
     if not access.denied and not access.asked and any(each.paths is EVERYWHERE for each in access.granted):
         return
-    for path in search.files():
+    for count, path in enumerate(search.files(), 1):
+        if count > MOST_SEARCHED:
+            why = f"it could read over {MOST_SEARCHED:,} files, too many to check. Search fewer folders"
+            yield Ruling("deny", "", f"Searching {quoted(search.path, True)}", why)
+            return
         for ruling in _rule_on_reading(permissions, tool, Reading(path)):
             if ruling.verdict != "allow":
                 why = f"it would read {quoted(path, True)}. Search fewer folders or kinds of file"
