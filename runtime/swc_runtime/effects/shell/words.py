@@ -1,6 +1,7 @@
 """Words: their quotes, and the expansions inside them."""
 
 import re
+from abc import ABC, abstractmethod
 
 from swc_runtime.effects.shell.tree import (
     Group,
@@ -19,17 +20,17 @@ _PLAIN = re.compile(r"""[^ \t\n;&|()<>\\'"$`}\[\]]+""")
 _ESCAPES = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
 
-class WordScanner:
+class WordScanner(ABC):
     """Reads words from `text`, moving `at`. A subclass reads the commands that words can hold."""
 
     def __init__(self, text: str, depth: int) -> None:
         self.text, self.at, self.depth = text, 0, depth
 
-    def commands(self, *, bracketed: bool) -> Steps:
-        raise NotImplementedError
+    @abstractmethod
+    def commands(self, *, bracketed: bool) -> Steps: ...
 
-    def skip_lines(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def skip_lines(self) -> None: ...
 
     def peek(self) -> str:
         return self.text[self.at : self.at + 1]
