@@ -123,9 +123,8 @@ def find_worker(flow: Workflow, situation: Situation, branch: str | None = None)
 
 def evidence_for(flow: Workflow, lines: tuple[Line, ...]) -> dict[str, Datum]:
     """Return the evidence that any of an event's lines names, in the order declared."""
-    evidence = {name: datum for name, datum in flow.data.items() if datum.kind == "evidence"}
-    named = evidence and {comparison.name for line in lines for comparison in comparisons(line.condition)}
-    return {name: datum for name, datum in evidence.items() if name in named}
+    named = {comparison.name for line in lines for comparison in comparisons(line.condition)}
+    return {name: datum for name, datum in flow.data.items() if datum.kind == "evidence" and name in named}
 
 
 def _ended(branch: str | None) -> Refused:
