@@ -10,6 +10,7 @@ from swc.diagnostics import Diagnostic, Label, Span
 from swc.syntax.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_DIGITS, MAX_TOKENS
 from swc_runtime.causes import pasted
 from swc_runtime.engine.loading import EXTENSION
+from swc_runtime.engine.wording import plain
 
 MOST_PROBLEMS = 50
 
@@ -91,7 +92,7 @@ def locate(text: str, file: str) -> Located:
         place = Place(_Text("", file), None, (0, 0))
         message = f"this file has more than {excess}"
         return Located(None, place, [Diagnostic("too-large", place.value, message)])
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = plain(text)
     lines = _Text(text, file)
     value = None
     try:

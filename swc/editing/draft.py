@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeVar
 
 from swc.diagnostics import Diagnostic, Span
 from swc.syntax import tree
-from swc.syntax.lexer import plain
 from swc.syntax.parser import parse
 from swc.syntax.printer import statement_text
 from swc.syntax.wrapping import INDENT
+from swc_runtime.engine.wording import plain
 
 _Kind = TypeVar("_Kind", bound=tree.Statement)
 

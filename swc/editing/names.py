@@ -13,8 +13,9 @@ from swc.resolve.loader import Loader, Source, Unreadable
 from swc.resolve.problems import Problems
 from swc.resolve.scope import Scope
 from swc.syntax import tree
-from swc.syntax.lexer import plain, tokenize
+from swc.syntax.lexer import tokenize
 from swc_runtime.engine.tools import BUILT_IN
+from swc_runtime.engine.wording import plain
 
 Kind: TypeAlias = Literal["workflow", "state", "event", "datum", "guard", "tool set", "tool", "interrupt"]
 

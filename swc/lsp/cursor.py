@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from swc.syntax import automaton
 from swc.syntax.forms import DECLARATION_FORMS, FORMS
-from swc.syntax.lexer import Token, plain, tokenize
+from swc.syntax.lexer import Token, tokenize
 from swc.syntax.parser import Parser
+from swc_runtime.engine.wording import plain
 
 Block: TypeAlias = Literal["top", "state", "end", "test"]
 

@@ -28,7 +28,7 @@ from swc.lsp.pieces import Pieces
 from swc.lsp.text import Text
 from swc.lsp.tokens import LEGEND, semantic_tokens
 from swc.syntax.formatter import format_text
-from swc.syntax.lexer import plain
+from swc_runtime.engine.wording import plain
 
 _Result = TypeVar("_Result")
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 
 from swc.diagnostics import Diagnostic, Span
-from swc.syntax.lexer import plain
+from swc_runtime.engine.wording import plain
 from swc_runtime.terminal import one_line
 
 WIDTH = 110

@@ -21,8 +21,8 @@ from swc.studio.files import Conflict, Files
 from swc.studio.forms import edited, forms
 from swc.studio.patch import between
 from swc.syntax import tree
-from swc.syntax.lexer import plain
 from swc.syntax.phrases import name_text
+from swc_runtime.engine.wording import plain
 from swc_runtime.runs.types import Record
 
 _STARTER = """\

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from swc.resolve.loader import Source, Unreadable
 from swc.sources import STANDARD, Sources
-from swc.syntax.lexer import plain
 from swc.syntax.limits import MAX_CHARACTERS
+from swc_runtime.engine.wording import plain
 from swc_runtime.project import WORKFLOW_SUFFIXES, Project, ProjectError
 from swc_runtime.runs.digests import digest
 from swc_runtime.saving import save

@@ -2,9 +2,9 @@
 
 from swc.diagnostics import Diagnostic, Span
 from swc.syntax import tree
-from swc.syntax.lexer import plain
 from swc.syntax.parser import parse
 from swc.syntax.printer import print_file
+from swc_runtime.engine.wording import plain
 
 
 class FormatterFault(Exception):

@@ -9,6 +9,7 @@ from swc.syntax import tables
 from swc.syntax.limits import MAX_DEPTH, MAX_DIGITS, MAX_TOKENS
 from swc.syntax.literals import is_bare, read_name, read_string
 from swc.syntax.tree import Comment
+from swc_runtime.engine.wording import plain
 
 TABLES = tables.load()
 KEYWORDS = frozenset(text for text in TABLES.literals if text.isalpha())
@@ -53,11 +54,6 @@ class Token(NamedTuple):
     value: Any
     may_be_name: bool
     span: Span
-
-
-def plain(text: str) -> str:
-    """Drop a byte-order mark, and end every line with a line feed."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def tokenize(text: str, file: str) -> tuple[list[Token], list[Comment]] | None:

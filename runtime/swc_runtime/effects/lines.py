@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterable
 
+from swc_runtime.engine.wording import plain
+
 MAX_BYTES = 16 << 20
 """A larger file is not read, so the size of a change to it is unknown."""
 
@@ -23,12 +25,8 @@ def text_of(path: str) -> str | None:
         return None
 
 
-def _plain(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
 def _lines(text: str) -> list[str]:
-    return _plain(text).removesuffix("\n").split("\n") if text else []
+    return plain(text).removesuffix("\n").split("\n") if text else []
 
 
 def changed_lines(before: str | None, after: str | None) -> int | None:
@@ -38,11 +36,11 @@ def changed_lines(before: str | None, after: str | None) -> int | None:
 
 def replaced_lines(text: str | None, replacements: Iterable[tuple[str, str, bool]]) -> int:
     """Measure replacements, each an old text, a new one, and whether it applies everywhere."""
-    before = after = _plain(text or "")
+    before = after = plain(text or "")
     unplaced = 0
     for old, new, everywhere in replacements:
-        if old and _plain(old) in after:
-            after = after.replace(_plain(old), _plain(new), -1 if everywhere else 1)
+        if old and plain(old) in after:
+            after = after.replace(plain(old), plain(new), -1 if everywhere else 1)
         else:
             # Some hosts match loosely, so an old text that is not found may still be replaced.
             places = " ".join(after.split()).count(" ".join(old.split())) if everywhere and old.strip() else 1

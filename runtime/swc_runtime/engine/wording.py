@@ -9,6 +9,11 @@ from swc_runtime.engine.conditions import Compare, Condition, Junction, Named, N
 from swc_runtime.engine.values import Json
 
 
+def plain(text: str) -> str:
+    """Drop a byte-order mark, and end every line with a line feed."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def value_text(value: Json) -> str:
     return json.dumps(value, ensure_ascii=False)
 
