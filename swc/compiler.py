@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from swc.diagnostics import Diagnostic
+from swc.program import Program, with_callees
 from swc.resolve.ignores import Ignores
 from swc.resolve.linker import Linker
 from swc.resolve.loader import Loader, NoFiles, Source
-from swc.resolve.program import Program, with_callees
 from swc.syntax import tree
 from swc.verify.report import Report
 from swc_runtime.engine.automaton import EMPTY, State
@@ -44,11 +44,14 @@ def compile_text(
     program = linker.link(Source(file, text))
     found, report = linker.problems.found, None
     if program is not None and verify:
+        # Callers that stop at names and types, and files that do not get this far, load none of the analysis.
+        from swc.checks import verifier
+
         programs = with_callees(program)
         if any(each.code == "recursive-call" for each in found):
             # The call that closes the circle is left unresolved, and would refute nearly every proof.
             programs = [each._replace(proofs=()) for each in programs]
-        reports = list(map(_verified, programs))
+        reports = list(map(verifier.verify, programs))
         found += [diagnostic for each in reports for diagnostic in each.diagnostics]
         report = reports[0]
     return Compilation(file, _tidied(found, linker.trees), program, report, linker.trees, linker.texts)
@@ -72,17 +75,6 @@ def distinct(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     for diagnostic in diagnostics:
         first.setdefault((diagnostic.code, diagnostic.span, diagnostic.message), diagnostic)
     return list(first.values())
-
-
-def _verified(program: Program) -> Report:
-    # Callers that stop at names and types, and files that do not get this far, load none of the analysis.
-    from swc.checks import broad_command, missing_tool, unknown_tool, unrestricted_state, unused
-    from swc.verify.verifier import verify
-
-    report = verify(program)
-    checks = (missing_tool, broad_command, unknown_tool, unrestricted_state, unused)
-    more = [diagnostic for module in checks for diagnostic in module.check(program)]
-    return report._replace(diagnostics=(*report.diagnostics, *more))
 
 
 def _tidied(found: list[Diagnostic], trees: Mapping[str, tree.File]) -> tuple[Diagnostic, ...]:

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from swc.diagnostics import Diagnostic, Label, Span
-from swc.resolve.program import Action, Answer, Attempt, Given, Scenario, Send
+from swc.program import Action, Answer, Attempt, Given, Scenario, Send
 from swc_runtime.engine import step
 from swc_runtime.engine.automaton import Rule, State, Workflow
 from swc_runtime.engine.decision import Decision, decide, reading_after

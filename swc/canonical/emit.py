@@ -13,7 +13,7 @@ from swc.canonical.exact import Object, present
 from swc.canonical.portability import takes_meta
 from swc.canonical.tool_fields import tool_fields
 from swc.canonical.transitions import Transitions, fresh_name
-from swc.resolve.program import Program
+from swc.program import Program
 from swc_runtime.engine import loading
 from swc_runtime.engine.automaton import Interrupt, State, Workflow
 from swc_runtime.engine.conditions import Condition, Named

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import Any, TypeAlias
 
-from swc.resolve.program import Action, Attempt, Given, Proof, Scenario, Send, Subject
+from swc.program import Action, Attempt, Given, Proof, Scenario, Send, Subject
 from swc_runtime.engine.automaton import Call, Datum, Fork, Interrupt, Line, Return, Rule, Target
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Named, Not
 from swc_runtime.engine.loading import OPERATORS

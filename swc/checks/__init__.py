@@ -1,1 +1,1 @@
-"""One module for each diagnostic. Its docstring is the explanation that users read."""
+"""One module for each diagnostic of a resolved workflow. Its docstring is what users read."""

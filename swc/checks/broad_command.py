@@ -31,7 +31,7 @@ final done
 from collections.abc import Iterator
 
 from swc.diagnostics import Diagnostic
-from swc.resolve.program import Program
+from swc.program import Program
 from swc_runtime.engine.tools import canonical
 from swc_runtime.engine.wording import value_text
 

@@ -33,7 +33,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from swc.diagnostics import Diagnostic, Label
-from swc.resolve.program import LineSpans
+from swc.program import LineSpans
 from swc.verify.analysis import Analysis
 from swc_runtime.engine.automaton import Line
 

@@ -2,6 +2,7 @@
 
 import inspect
 from importlib import import_module
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from swc.diagnostics import ERRORS, WARNINGS
@@ -26,7 +27,8 @@ class Explanation(NamedTuple):
 
 
 def explanation(code: str) -> Explanation:
-    module = import_module(f"swc.checks.{code.replace('-', '_')}")
+    names = (f"swc.{package}.{code.replace('-', '_')}" for package in ("checks", "mistakes"))
+    module = import_module(next(filter(find_spec, names)))
     summary, _, body = inspect.cleandoc(module.__doc__ or "").partition("\n\n")
     return Explanation(code, summary, body)
 

@@ -47,7 +47,7 @@ from textwrap import shorten
 
 from swc.abilities import example, has_shell, permits
 from swc.diagnostics import Diagnostic, Fix, Label, Span
-from swc.resolve.program import Program, StateSpans
+from swc.program import Program, StateSpans
 from swc_runtime.engine.automaton import Rule, State
 from swc_runtime.engine.permissions import can_edit
 from swc_runtime.engine.tools import canonical

@@ -37,7 +37,7 @@ prove done requires tests_pass
 """
 
 from swc.diagnostics import Diagnostic
-from swc.resolve.program import APPROVED, Proof
+from swc.program import APPROVED, Proof
 from swc.verify.analysis import Analysis
 from swc.verify.proofs import find_violation
 from swc.verify.refutation import Refutation, refute

@@ -32,7 +32,7 @@ prove always n <= 1000000000
 """
 
 from swc.diagnostics import Diagnostic
-from swc.resolve.program import Program, Proof
+from swc.program import Program, Proof
 from swc.verify.report import Undecided
 
 _HELP = "lower the counters' bounds, or simplify the conditions and patterns concerned"

@@ -31,7 +31,7 @@ prove never Edit
 from collections.abc import Iterator
 
 from swc.diagnostics import Diagnostic
-from swc.resolve.program import Proof
+from swc.program import Proof
 from swc.verify.analysis import Analysis
 from swc.verify.proofs import can_happen
 

@@ -12,9 +12,9 @@ import typer
 from swc.cli.output import fail, print_content
 from swc.compiler import Compilation
 from swc.diagnostics import Diagnostic
+from swc.program import Program
 from swc.render.text import render
 from swc.resolve.loader import Source, Unreadable
-from swc.resolve.program import Program
 from swc.sources import Sources, compile_file, workflow_files
 from swc_runtime.saving import save
 

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from swc.checks.undefined_name import nearest
 from swc.cli.compiling import compile_or_exit
 from swc.cli.options import FileArgument, JsonOption
 from swc.cli.output import fail, say
+from swc.mistakes.undefined_name import nearest
 from swc_runtime.effects.calls import effects_of
 from swc_runtime.engine.decision import Decision, decide
 from swc_runtime.engine.effects import Change, Command, Effect, Effects, Reading, Search, ToolCall, Variable

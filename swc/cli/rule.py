@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from swc.checks.catalogue import explanation, manual
-from swc.checks.undefined_name import nearest
 from swc.cli.output import fail
 from swc.diagnostics import ERRORS, WARNINGS
+from swc.mistakes.undefined_name import nearest
 
 
 def rule(

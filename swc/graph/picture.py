@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from swc.diagnostics import Diagnostic, Span, Step
-from swc.resolve.program import Program
+from swc.program import Program
 from swc_runtime.engine.automaton import Call, Line, Return, Rule, State, Target
 from swc_runtime.engine.wording import condition_text, rule_text, shortened, value_text
 from swc_runtime.terminal import one_line

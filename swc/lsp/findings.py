@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from swc.diagnostics import Diagnostic, Span
-from swc.resolve.program import Proof
+from swc.program import Proof
 from swc.verify.report import Bounds
 
 HEADER = 8

@@ -12,7 +12,7 @@ from swc.editing.names import Mention, Root
 from swc.lsp.documents import Document, Snapshot
 from swc.lsp.findings import Findings
 from swc.lsp.text import holds
-from swc.resolve.program import Proof, StateSpans
+from swc.program import Proof, StateSpans
 from swc.syntax import tree
 from swc.syntax.forms import FORMS
 from swc.syntax.literals import quote

@@ -10,9 +10,9 @@ from lsprotocol.types import CompletionItemKind as Kind
 
 from swc.editing.names import Root
 from swc.lsp.cursor import Cursor
+from swc.program import APPROVED
 from swc.resolve.data import TYPES
 from swc.resolve.loader import Unreadable
-from swc.resolve.program import APPROVED
 from swc.sources import Sources
 from swc.syntax import tree
 from swc.syntax.forms import FORMS, TARGET_FORMS

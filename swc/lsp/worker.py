@@ -99,7 +99,7 @@ if __name__ == "__main__":
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     # The verifier is loaded while the editor is still starting.
-    import_module("swc.verify.verifier")
+    import_module("swc.checks.verifier")
     gc.freeze()
     # The listener waits this long for its turn, several times over, before a job is abandoned.
     sys.setswitchinterval(0.0005)

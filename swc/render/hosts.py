@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from swc.resolve.program import Program, with_callees
+from swc.program import Program, with_callees
 from swc_runtime.engine.permissions import offers
 from swc_runtime.engine.wording import some_of
 from swc_runtime.hosts.catalogue import FEATURES, HOSTS, Support, support

@@ -1,11 +1,11 @@
 """From a file and its libraries to one `Program`."""
 
-from swc.checks import unused
-from swc.checks.duplicate_name import duplicate
+from swc.mistakes import unused
+from swc.mistakes.duplicate_name import duplicate
+from swc.program import Program, Spans, StateSpans
 from swc.resolve.blocks import Block
 from swc.resolve.conditions import written_out
 from swc.resolve.data import datum_of
-from swc.resolve.program import Program, Spans, StateSpans
 from swc.resolve.proofs import Proofs
 from swc.resolve.pruning import without_idle_grants, without_idle_limits
 from swc.resolve.rules import FindCallee, Rules

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from swc.diagnostics import Span
-from swc.resolve.program import LineSpans, StateSpans, Written
+from swc.program import LineSpans, StateSpans, Written
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Limits, Line, Rule, State
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from swc.checks.duplicate_name import duplicate
-from swc.checks.recursive_call import circle
-from swc.checks.type_mismatch import comparison_problem, not_a_condition
 from swc.diagnostics import Span
-from swc.resolve.program import APPROVED
+from swc.mistakes.duplicate_name import duplicate
+from swc.mistakes.recursive_call import circle
+from swc.mistakes.type_mismatch import comparison_problem, not_a_condition
+from swc.program import APPROVED
 from swc.resolve.scope import Scope
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Datum

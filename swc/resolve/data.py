@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from swc.checks.duplicate_name import duplicate
-from swc.checks.type_mismatch import wrong_value
+from swc.mistakes.duplicate_name import duplicate
+from swc.mistakes.type_mismatch import wrong_value
 from swc.resolve.problems import Problems
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Assignment, Datum

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from swc.checks.recursive_call import circle
 from swc.diagnostics import Span
+from swc.mistakes.recursive_call import circle
 from swc.resolve.loader import Loader, Malformed, Source, Unreadable
 from swc.resolve.problems import Problems
 from swc.syntax import tree

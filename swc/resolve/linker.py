@@ -2,16 +2,16 @@
 
 from functools import lru_cache, partial
 
-from swc.checks import ignored_restriction, unknown_key
-from swc.checks.recursive_call import circle
-from swc.checks.unresolved_call import unresolved
 from swc.diagnostics import Diagnostic, Span
+from swc.mistakes import ignored_restriction, unknown_key
+from swc.mistakes.recursive_call import circle
+from swc.mistakes.unresolved_call import unresolved
+from swc.program import Program
 from swc.resolve.assembly import Assembly
 from swc.resolve.ignores import Ignores
 from swc.resolve.libraries import Layer, Layers, fetch_problem, header_of
 from swc.resolve.loader import Loader, Source, Unreadable
 from swc.resolve.problems import Problems
-from swc.resolve.program import Program
 from swc.resolve.rules import Rules
 from swc.resolve.scope import Scope
 from swc.syntax import tree

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from swc.checks.undefined_name import undefined
 from swc.diagnostics import Diagnostic, Fix, Label, Span
+from swc.mistakes.undefined_name import undefined
 from swc.syntax import tree
 
 _STOPPING = {"syntax", "undefined-name", "duplicate-name", "type-mismatch", "too-large", "recursive-call"}

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from swc.diagnostics import Diagnostic, Label
+from swc.program import Proof, Subject, with_callees
 from swc.resolve.conditions import written_out
-from swc.resolve.program import Proof, Subject, with_callees
 from swc.resolve.rules import Rules
 from swc.resolve.scope import Scope
 from swc.syntax import tree

@@ -1,6 +1,6 @@
 """Rules that change nothing in a state. In its JSON they would be mistakes, or need an extension."""
 
-from swc.resolve.program import StateSpans
+from swc.program import StateSpans
 from swc_runtime.engine.automaton import Rule, State
 from swc_runtime.engine.permissions import can_edit, names
 from swc_runtime.engine.tools import canonical

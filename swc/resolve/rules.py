@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
-from swc.checks.duplicate_name import duplicate
-from swc.checks.type_mismatch import wrong_value
 from swc.diagnostics import Span
+from swc.mistakes.duplicate_name import duplicate
+from swc.mistakes.type_mismatch import wrong_value
+from swc.program import LineSpans, Program, Written
 from swc.resolve.blocks import Block, Setting
 from swc.resolve.conditions import Conditions
 from swc.resolve.data import KINDS, assignment_of
-from swc.resolve.program import LineSpans, Program, Written
 from swc.resolve.scope import Scope
 from swc.resolve.tools import Tools
 from swc.syntax import tree

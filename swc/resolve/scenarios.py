@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from swc.checks.duplicate_name import duplicate
-from swc.checks.type_mismatch import wrong_value
-from swc.checks.unknown_tool import meant_tool
+from swc.mistakes.duplicate_name import duplicate
+from swc.mistakes.type_mismatch import wrong_value
+from swc.mistakes.unknown_tool import meant_tool
+from swc.program import Action, Answer, Attempt, Given, Scenario, Send, with_callees
 from swc.resolve.data import KINDS
-from swc.resolve.program import Action, Answer, Attempt, Given, Scenario, Send, with_callees
 from swc.resolve.rules import Rules
 from swc.resolve.scope import Scope
 from swc.syntax import tree

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TypeAlias, TypeVar
 
-from swc.checks.duplicate_name import duplicate
-from swc.checks.undefined_name import creations
 from swc.diagnostics import Diagnostic, Fix, Span
+from swc.mistakes.duplicate_name import duplicate
+from swc.mistakes.undefined_name import creations
 from swc.resolve.libraries import Layer, header_of
 from swc.resolve.problems import Problems
 from swc.syntax import tree

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from swc.checks.recursive_call import circle
-from swc.checks.undefined_name import nearest, respelling
 from swc.diagnostics import Diagnostic, Span
+from swc.mistakes.recursive_call import circle
+from swc.mistakes.undefined_name import nearest, respelling
+from swc.program import Written
 from swc.resolve.libraries import MAX_NESTING
-from swc.resolve.program import Written
 from swc.resolve.scope import Scope
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Rule

@@ -8,7 +8,7 @@ from swc.compiler import Compilation
 from swc.diagnostics import Span
 from swc.editing import rules, states
 from swc.editing.draft import CannotEdit, Splice, spliced
-from swc.resolve.program import Program
+from swc.program import Program
 from swc.studio.positions import forget_positions, move_state
 from swc.syntax import phrases, tree
 from swc.syntax.printer import condition_text

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from swc.diagnostics import Span
-from swc.resolve.program import LineSpans, Program
+from swc.program import LineSpans, Program
 from swc.verify.data import Values
 from swc.verify.machine import Machine
 from swc.verify.model import Model, Observer

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from swc.resolve.program import APPROVED, Proof, Subject
+from swc.program import APPROVED, Proof, Subject
 from swc.verify.arrows import Arrow, Keep, Operations, assign
 from swc.verify.data import Variable
 from swc.verify.machine import Machine

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from swc.diagnostics import Step
-from swc.resolve.program import APPROVED, Program, Proof, Subject
+from swc.program import APPROVED, Program, Proof, Subject
 from swc.verify.editing import fork_can_edit
 from swc.verify.proofs import Violation
 from swc.verify.replay import UNCONFIRMED, Replay, Taken

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from swc.diagnostics import Span, Step
-from swc.resolve.program import Program
+from swc.program import Program
 from swc.verify.data import Values, Variable, named_in
 from swc.verify.model import Model, choices
 from swc.verify.paths import Hop, midway

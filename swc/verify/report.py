@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from swc.diagnostics import Diagnostic
-from swc.resolve.program import Proof
+from swc.program import Proof
 
 
 class Undecided(Exception):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from swc.diagnostics import Step
-from swc.resolve.program import Program
+from swc.program import Program
 from swc.verify.arrows import Arrow, Keep, apply, backwards
 from swc.verify.model import Model
 from swc.verify.paths import GOAL, shortest_path

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from swc.resolve.program import Subject
+from swc.program import Subject
 from swc.verify.calls import example, is_editing
 from swc_runtime.engine.automaton import State
 

@@ -6,7 +6,7 @@ from swc.canonical.emit import emit
 from swc.canonical.importing import source_text
 from swc.canonical.reader import read_json
 from swc.compiler import compile_text
-from swc.resolve.program import Program
+from swc.program import Program
 
 
 def program_of(text):

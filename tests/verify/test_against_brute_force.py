@@ -3,7 +3,7 @@
 from hypothesis import given, note
 from hypothesis import strategies as st
 
-from swc.verify.verifier import verify
+from swc.checks.verifier import verify
 from tests.verify.brute_force import Runs
 from tests.verify.generate import drafts, proofs
 

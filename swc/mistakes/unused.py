@@ -44,7 +44,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from swc.diagnostics import Diagnostic, Fix
-from swc.resolve.program import Program
+from swc.program import Program
 from swc.syntax import tree
 from swc_runtime.engine.tools import canonical
 from swc_runtime.engine.wording import value_text

@@ -1,27 +1,38 @@
-"""Runs every check of a program's runs, and its proofs."""
+"""Runs every check of a program, and its proofs."""
 
 from swc.checks import (
     bad_fork,
     bad_return,
+    broad_command,
     bypass,
     contradictory_guard,
     dead_state,
     dead_transition,
+    missing_tool,
     no_exit,
     no_way_to_give_up,
     property_violated,
     undecided,
     unreachable_final,
+    unrestricted_state,
     unverified_claim,
     vacuous_property,
 )
 from swc.diagnostics import Diagnostic
-from swc.resolve.program import Program, Proof
+from swc.mistakes import unknown_tool, unused
+from swc.program import Program, Proof
 from swc.verify.analysis import Analysis
 from swc.verify.bounds import find_bounds
 from swc.verify.report import Report, Undecided
 
-_CHECKS = (
+_OF_RULES = (
+    missing_tool.check,
+    broad_command.check,
+    unknown_tool.check,
+    unrestricted_state.check,
+    unused.check,
+)
+_OF_RUNS = (
     contradictory_guard.check,
     dead_state.check,
     unreachable_final.check,
@@ -37,12 +48,18 @@ _CHECKS = (
 
 def verify(program: Program) -> Report:
     """Check one workflow. Its callees count with all that they can do, and are checked on their own."""
+    report = _check_runs(program)
+    more = [diagnostic for check in _OF_RULES for diagnostic in check(program)]
+    return report._replace(diagnostics=(*report.diagnostics, *more))
+
+
+def _check_runs(program: Program) -> Report:
     diagnostics: list[Diagnostic] = []
     try:
         analysis = Analysis(program)
         if blocking := list(bad_fork.blocking(analysis)):
             return Report(tuple(blocking))
-        for check in _CHECKS:
+        for check in _OF_RUNS:
             diagnostics += check(analysis)
     except Undecided as reason:
         return Report((*diagnostics, undecided.workflow(program, reason)))

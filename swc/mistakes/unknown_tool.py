@@ -32,7 +32,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from swc.diagnostics import Diagnostic, Fix
-from swc.resolve.program import Program
+from swc.program import Program
 from swc_runtime.engine.tools import BUILT_IN, KNOWN_NAMES, acts_like, always_passes
 
 # Short aliases such as `find` and `patch` are one letter from too many honest names.

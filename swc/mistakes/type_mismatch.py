@@ -36,8 +36,8 @@ final closed
 ```
 """
 
-from swc.checks.undefined_name import nearest
 from swc.diagnostics import Diagnostic, Fix
+from swc.mistakes.undefined_name import nearest
 from swc.syntax import tree
 from swc_runtime.engine.automaton import Datum
 from swc_runtime.engine.conditions import ORDERINGS

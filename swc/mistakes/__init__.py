@@ -1,0 +1,1 @@
+"""One module for each diagnostic that reading and resolving can give. Its docstring is what users read."""
