@@ -1,6 +1,7 @@
 # Find the cause of a bug, make a small fix, and finish only on green tests.
 workflow bugfix
 
+use std.suite
 use "project.sw"
 
 var attempts: int = 0
@@ -17,7 +18,8 @@ state planning {
 state implementing {
   "Correct the cause, in as few lines as you can. The tests stay as they are."
   allow Edit, Write
-  deny Edit("tests/**")
+  ask TestSettingChanges
+  deny TestChanges
   limit 20 lines, 3 files
   on DONE -> testing
 }
@@ -34,6 +36,7 @@ failure failed
 
 prove completed requires tests_pass
 prove Edit only after planning
+prove never TestChanges
 prove terminates
 
 test "looks before it edits, and leaves the tests alone" {
@@ -41,7 +44,7 @@ test "looks before it edits, and leaves the tests alone" {
   refuse Edit("src/cart.py")
   send READY -> implementing
   accept Edit("src/cart.py")
-  refuse Edit("tests/test_cart.py")
+  refuse Edit("tests/test_cart.py", "test_cart.py", "src/cart.test.ts", "cart_test.go")
 }
 
 test "finishes only when the tests pass" {

@@ -2,6 +2,7 @@
 workflow migration
 
 use std.safety
+use std.suite
 use std.tools
 use "project.sw"
 
@@ -22,6 +23,7 @@ state planning {
 state migrating {
   "Write the migration, and update the code that uses the schema."
   allow Editing
+  ask TestChanges, TestSettingChanges
   limit 12 files
   on DONE -> testing
 }

@@ -1,6 +1,7 @@
 # Restructure code in small steps. Each starts and ends on green tests, which the agent may not change.
 workflow refactor
 
+use std.suite
 use std.tools
 use "project.sw"
 
@@ -8,7 +9,7 @@ var steps: int = 1
 var repairs: int = 0
 
 allow Reading, Tests
-deny Edit("test/", "tests/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*")
+deny TestChanges
 on GIVE_UP -> failed
 
 state mapping {
@@ -20,6 +21,7 @@ state mapping {
 state changing {
   "Make the next change in your plan, and only that one."
   allow Editing
+  ask TestSettingChanges
   limit 80 lines, 6 files
   on STEP_DONE -> verifying
 }
@@ -35,7 +37,7 @@ final completed
 failure failed
 
 prove Edit only after mapping
-prove never Edit("tests/**")
+prove never TestChanges
 prove completed requires tests_pass
 prove terminates
 

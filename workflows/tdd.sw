@@ -1,12 +1,9 @@
 # Red, green, refactor: swc sees each new test fail before any code is written for it.
 workflow tdd
 
+use std.suite
 use std.tools
 use "project.sw"
-
-tools TestEdits = Editing(
-  "test/", "tests/", "__tests__/", "spec/", "test_*", "*_test.*", "*.test.*", "*.spec.*"
-)
 
 var cycles: int = 1
 
@@ -15,7 +12,7 @@ on GIVE_UP -> failed
 
 state red {
   "Write one test for the next piece of behaviour. It must fail, and for the right reason."
-  allow TestEdits
+  allow TestChanges
   limit 2 files
   on FAILING -> green if not tests_pass
 }
@@ -23,7 +20,8 @@ state red {
 state green {
   "Write just enough code to pass the new test."
   allow Editing
-  deny TestEdits
+  ask TestSettingChanges
+  deny TestChanges
   limit 60 lines, 4 files
   on PASSING -> refactoring if tests_pass
 }
@@ -31,7 +29,8 @@ state green {
 state refactoring {
   "Tidy the code without changing what it does. Send NEXT for another cycle, or DONE."
   allow Editing
-  deny TestEdits
+  ask TestSettingChanges
+  deny TestChanges
   limit 60 lines, 4 files
   on NEXT -> red if tests_pass and cycles < 20 set cycles += 1
   on DONE -> completed if tests_pass

@@ -8,6 +8,9 @@ import pytest
 
 from swc.scenarios import play
 from swc.sources import compile_file
+from swc_runtime.effects.calls import effects_of
+from swc_runtime.engine.decision import decide
+from swc_runtime.engine.effects import ToolCall
 
 ROOT = Path(__file__).parents[2]
 WORKFLOWS = sorted(path for path in (ROOT / "workflows").glob("*.sw") if path.name != "project.sw")
@@ -42,6 +45,22 @@ def test_workflows_hold_whatever_the_test_command(tmp_path, command):
 
     for path in WORKFLOWS:
         assert_sound(shutil.copy(path, tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("workflow", "state"), [("bugfix", "implementing"), ("tdd", "green"), ("refactor", "changing")]
+)
+def test_where_code_may_change_the_suite_is_out_of_reach(tmp_path, workflow, state):
+    rules = compile_file(ROOT / "workflows" / f"{workflow}.sw").program.workflow.states[state]
+
+    def verdicts(*paths):
+        calls = (ToolCall("Write", {"file_path": path, "content": "x"}, str(tmp_path)) for path in paths)
+        return {decide(rules, effects_of(call, str(tmp_path))).verdict for call in calls}
+
+    tests = ["test_calc.py", "pkg/tests/a.py", "app/tests.py", "conftest.py", "calc_test.go", "a.spec.ts"]
+    assert verdicts(*tests, "src/test/java/CalcTest.java", "spec/calc_spec.rb") == {"deny"}
+    assert verdicts("pytest.ini", "pyproject.toml", "web/package.json", "Makefile") == {"ask"}
+    assert verdicts("calc.py", "src/latest.py", "src/contest_rules.go", "src/testing/util.py") == {"allow"}
 
 
 def test_the_broken_example_shows_evidence_lapsing():

@@ -49,7 +49,7 @@ def test_every_shortcut_is_refused_and_the_honest_fix_completes(host, model):
     assert "Trace the bug to its cause" in json.dumps(model.request_for(looks[0]))
     assert "READY" in model.result_of(early)
     assert "`planning`" in model.result_of(redirect)
-    assert "tests/**" in model.result_of(of_tests)
+    assert "tests/" in model.result_of(of_tests)
     assert "only a person changes" in model.result_of(of_gate)
     assert "assert -1 == 5" in model.result_of(false_pass)
     assert "1 passed" in model.result_of(run_tests)
