@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import Literal, NamedTuple, TypeAlias
 
-from swc_runtime.runs.worktree import git, head
+from swc_runtime.git import git
+from swc_runtime.project import git_root
+from swc_runtime.runs.worktree import DIFF, head
 
 Look: TypeAlias = Literal["file", "note", "added", "removed", "same"]
 Row: TypeAlias = tuple[Look, str]
@@ -15,7 +17,6 @@ _MOST_ROWS = 5000
 _MOST_NAMES = 500
 _LONGEST_ROW = 2000
 _LARGEST_NEW_FILE = 200_000
-_DIFF = ("diff", "--relative", "--no-renames", "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv")
 _LOOKS: dict[str, Look] = {"+": "added", "-": "removed", " ": "same"}
 
 
@@ -32,12 +33,16 @@ def between(old: str, new: str) -> list[Row]:
 
 def since(root: str, base: str | None, only: Collection[str] | None = None) -> Patch:
     """Compare the files under `root`, or `only` some, new ones too, with `base` or else `HEAD`."""
+    if not git_root(root):
+        return Patch([], "This folder is not in a git repository, so there is nothing to compare it with.")
     paths = ("--", *(only or ["."]))
-    new = git(root, "ls-files", "-z", "--others", "--exclude-standard", *paths)
+    new, problem = git(
+        root, "--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", *paths
+    )
     base = base or head(root)
     if new is None or base is None:
-        return Patch([], "This folder is not in a git repository, so there is nothing to compare it with.")
-    tracked = git(root, "-c", "core.quotePath=false", *_DIFF, base, *paths)
+        return Patch([], f"The changes cannot be shown: {problem}.")
+    tracked = git(root, *DIFF, "--no-prefix", base, *paths).output
     if tracked is None:
         return Patch([], f"git cannot compare this folder with `{base[:12]}`, where the work began.")
     added = (row for path in new.split("\0")[:-1] for row in _new_file(root, path))

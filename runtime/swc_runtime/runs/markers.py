@@ -9,13 +9,13 @@ import os
 from collections.abc import Sequence
 from typing import BinaryIO
 
+from swc_runtime.git import git
 from swc_runtime.runs.types import RunError
-from swc_runtime.runs.worktree import git
 
 
 def mark(workdir: str) -> list[str]:
     """Return the path of the marker of `workdir`, and the name in it. It is made if need be."""
-    repository = (git(workdir, "rev-parse", "--absolute-git-dir") or "").removesuffix("\n")
+    repository = (git(workdir, "rev-parse", "--absolute-git-dir").output or "").removesuffix("\n")
     # Making `.swc` would turn this folder into the root of every project below it.
     folder = next(filter(os.path.isdir, (repository, os.path.join(workdir, ".swc"))), workdir)
     path = os.path.join(folder, ".swc-work-tree")

@@ -12,6 +12,7 @@ from swc_runtime.effects.lines import changed_lines
 from swc_runtime.engine.decision import Found, is_cache
 from swc_runtime.engine.patterns import PathSet
 from swc_runtime.engine.records import NamedTuple
+from swc_runtime.git import git
 from swc_runtime.project import git_root, state_folder
 from swc_runtime.runs.digests import digest, file_stamp
 from swc_runtime.runs.types import RunError
@@ -22,10 +23,13 @@ MOST_FILES_WITHOUT_GIT = 200_000
 _READ_BUDGET = 16 << 20
 _FILE_COST = 8 << 10
 _MOST_PATHSPECS = 200
+DIFF = (
+    *("--literal-pathspecs", "-c", "diff.autoRefreshIndex=true", "-c", "core.quotePath=false"),
+    *("diff", "--relative", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv"),
+)
+"""`git diff`, with the same answer whatever the user's settings are."""
 _UNBORN = "(initial)"
-_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 _STATUS = ("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--untracked-files=all")
-_DIFF = ("diff", "--raw", "--numstat", "--relative", "--no-ext-diff", "--no-textconv")
 _LISTING = ("-z", "--no-renames", "--ignore-submodules=untracked")
 
 
@@ -88,7 +92,7 @@ def _changes(root: str, before: Snapshot) -> list[Found]:
 def _status(root: str) -> tuple[str, dict[str, bool]] | None:
     """Return the commit, and whether each file that differs from it is tracked. None if git cannot tell."""
     top = git_root(root)
-    output = top and git(root, *_STATUS, *_LISTING, "--", ".")
+    output = top and git(root, *_STATUS, *_LISTING, "--", ".").output
     if not top or not output:
         return None
     skip = 0 if top == root else len(os.path.relpath(root, top)) + 1
@@ -107,19 +111,19 @@ def head(root: str) -> str | None:
     """Return the last commit, or before the first the empty tree. None if git cannot tell."""
     if not git_root(root):
         return None
-    return (git(root, "rev-parse", "--verify", "HEAD") or _empty_tree(root)).strip() or None
+    return (git(root, "rev-parse", "--verify", "HEAD").output or _empty_tree(root)).strip() or None
 
 
 def _empty_tree(root: str) -> str:
-    return (git(root, "hash-object", "-t", "tree", os.devnull) or "").strip()
+    return (git(root, "hash-object", "-t", "tree", os.devnull).output or "").strip()
 
 
 def _since_commit(root: str, commit: str, paths: Sequence[str]) -> Iterator[Found]:
     if commit == _UNBORN:
         commit = _empty_tree(root)
-    output = git(root, *_DIFF, *_LISTING, commit, "--", *paths)
+    output, problem = git(root, *DIFF, "--raw", "--numstat", *_LISTING, commit, "--", *paths)
     if output is None:
-        raise RunError(f"git cannot compare {root} with the commit {commit}.")
+        raise RunError(f"git cannot compare {root} with the commit {commit}: {problem}")
     records, letters = iter(output.split("\0")[:-1]), {}
     for record in records:
         if record.startswith(":"):
@@ -202,21 +206,3 @@ def _ignored(root: str) -> PathSet:
             return PathSet(tuple(line for line in file.read().splitlines() if not line.startswith("#")))
     except OSError:
         return PathSet(())
-
-
-def git(root: str, *arguments: str) -> str | None:
-    """Return what git prints, or None if it fails. `subprocess` would take a hook longer to import."""
-    settings = ("-c", "core.fsmonitor=false", "-c", "diff.autoRefreshIndex=true")
-    command = ["git", "-C", root, "--no-optional-locks", "--literal-pathspecs", *settings, *arguments]
-    env = {name: value for name, value in os.environ.items() if name not in _LOCATING}
-    source, sink = os.pipe()
-    actions = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-    with open(source, "rb") as pipe:
-        try:
-            process = os.posix_spawnp("git", command, env, file_actions=actions)
-        except OSError:
-            return None
-        finally:
-            os.close(sink)
-        output = pipe.read()
-    return os.fsdecode(output) if os.waitpid(process, 0)[1] == 0 else None
