@@ -1,5 +1,6 @@
 """Runs: a person's commands against the start-up floor, a long history, and the work-tree comparison."""
 
+import itertools
 import os
 import subprocess
 import tempfile
@@ -20,7 +21,7 @@ WORKFLOW = """
 workflow measured
 evidence green = "true"
 state work {
-  allow Read, Edit, Bash
+  allow Read, Edit, Bash, mcp__notes__add
   limit 1000000 calls
   on AGAIN -> work
   on CHECK -> work if green
@@ -102,15 +103,20 @@ def _comparison(runs):
 
 
 def _growth(runs):
-    call = ToolCall("Read", {"file_path": "package0/module0.py"}, runs.project.root)
+    numbers = itertools.count()
 
     def admit():
+        call = ToolCall("Read", {"file_path": f"package0/module{next(numbers)}.py"}, runs.project.root)
         assert runs.before_call(SESSION, call).answer == "allow"
+
+    def admit_for_gateway():
+        call = ToolCall("mcp__notes__add", {"number": next(numbers)}, runs.project.root)
+        assert runs.before_call(SESSION, call, seen_by="gateway", is_last=True).is_settled
 
     def measure():
         return [
             percentile(time_calls(each, 300), 0.5)
-            for each in (admit, lambda: runs.store.history(runs.project.root, 50))
+            for each in (admit, admit_for_gateway, lambda: runs.store.history(runs.project.root, 50))
         ]
 
     fresh = measure()
@@ -123,4 +129,4 @@ def _growth(runs):
             run.id, run.started = f"{number:012x}", float(number)
             runs.store.add_run(run)
     rows = [["a new store", *fresh], [f"{CALLS:,} logged calls and {RUNS:,} runs", *measure()]]
-    table(["With", "Admit and log a call, ms", "List the latest 50 runs, ms"], rows)
+    table(["With", "Admit and log a Read, ms", "An MCP call, ms", "List the latest 50 runs, ms"], rows)

@@ -94,7 +94,7 @@ class Gate(Watching):
         run = self.find(caller)
         if run is None or not run.is_enforced:
             return None
-        admitted = next(iter(self.store.open_calls(run.id, call_id, call_digest(call))), None)
+        admitted = next(iter(self.store.open_calls(run.id, call_id, call_digest(call), 1)), None)
         if admitted is None:
             return None
         found = [] if running else self._look(run, admitted)

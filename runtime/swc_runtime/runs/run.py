@@ -87,9 +87,13 @@ class Run:
         """Without git, the latest files that commands made and no rule named, such as reports."""
         self.reminded: bool = stored.get("reminded", False)
         self.unsaved: list[Entry] = []
+        self.filed_under: tuple[object, ...] = ()
+        """What the store's indexes have for this run, if that is known."""
 
     def stored(self) -> Record:
-        return {name: value for name, value in vars(self).items() if name not in ("flow", "unsaved")}
+        stored = vars(self).copy()
+        del stored["flow"], stored["unsaved"], stored["filed_under"]
+        return stored
 
     @property
     def is_final(self) -> bool:

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Literal
 
 from swc_runtime.engine.loading import load
@@ -99,11 +100,9 @@ class Store:
             *(run.state, run.status, int(run.pending is not None), time.time(), _json(run.stored()), run.id),
         )
         # These columns are indexed, and writing them unchanged would still rewrite every index.
-        self.query(
-            "UPDATE runs SET live = ?, workdir = ?, session = ?"
-            " WHERE id = ? AND (live <> ? OR workdir <> ? OR coalesce(session, '') <> ?)",
-            *(int(run.live), run.workdir, run.session, run.id, int(run.live), run.workdir, run.session or ""),
-        )
+        if run.filed_under != (keys := _indexed(run)):
+            self.query("UPDATE runs SET live = ?, workdir = ?, session = ? WHERE id = ?", *keys, run.id)
+            run.filed_under = keys
         self.insert_all("log", [(run.id, *each[:3], _json(each.fields), each.output) for each in run.unsaved])
         for _, _, event, fields, _ in run.unsaved:
             if event == "guard_blocked":
@@ -154,10 +153,12 @@ class Store:
             self.query(sql, call.scope, call.seq - _RECENT_CALLS, call.scope)
         return call
 
-    def open_calls(self, scope: str, call_id: str | None, call_digest: str) -> list[Admitted]:
+    def open_calls(
+        self, scope: str, call_id: str | None, call_digest: str, limit: int = 64
+    ) -> list[Admitted]:
         """Return the latest calls that have not ended and have this id, or without one, this digest."""
         column, value = ("digest", call_digest) if call_id is None else ("id", call_id)
-        return self._calls(f"{column} = ? AND closed IS NULL ORDER BY seq DESC LIMIT 64", scope, value)
+        return self._calls(f"{column} = ? AND closed IS NULL ORDER BY seq DESC LIMIT ?", scope, value, limit)
 
     def is_open(self, call: Admitted) -> bool:
         return bool(self._calls("seq = ? AND closed IS NULL", call.scope, call.seq))
@@ -252,13 +253,13 @@ class Store:
         """Add a row. If one with the same `key` is there, apply `update` to it, or leave it be."""
         action = f"UPDATE SET {update}" if update else "NOTHING"
         conflict = f" ON CONFLICT ({key}) DO {action}" if key else ""
-        self.query(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))}){conflict}", *row)
+        self.query(f"INSERT INTO {table} VALUES {_places(1, len(row))}{conflict}", *row)
 
     def insert_all(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             batch = rows[start : start + _ROWS_AT_ONCE]
-            places = ", ".join([f"({', '.join('?' * len(batch[0]))})"] * len(batch))
-            self.query(f"INSERT INTO {table} VALUES {places}", *(value for row in batch for value in row))
+            places = _places(len(batch), len(batch[0]))
+            self.query(f"INSERT INTO {table} VALUES {places}", *chain.from_iterable(batch))
 
     def query(self, sql: str, *values: object) -> list[Any]:
         return self._database.query(sql, *map(_storable, values))
@@ -270,6 +271,7 @@ class Store:
             for run in runs:
                 # States are read lazily, and a missing one must be reported here, as damage.
                 run.place()
+                run.filed_under = _indexed(run)
         except (KeyError, TypeError, ValueError) as error:
             raise _damaged(f"a run cannot be read: {error!r}") from error
         return runs
@@ -309,6 +311,14 @@ class _Section(Mapping[str, Any]):
 
 
 _json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def _indexed(run: Run) -> tuple[object, ...]:
+    return int(run.live), run.workdir, run.session
+
+
+def _places(rows: int, columns: int) -> str:
+    return ", ".join([f"({', '.join('?' * columns)})"] * rows)
 
 
 def _parsed(text: str) -> Any:
