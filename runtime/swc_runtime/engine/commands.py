@@ -7,7 +7,6 @@ from swc_runtime.engine.automaton import Rule
 from swc_runtime.engine.effects import Command
 from swc_runtime.engine.entries import Entry, forms
 from swc_runtime.engine.permissions import Permissions, Verdict
-from swc_runtime.engine.programs.entries import rewrites_tree
 from swc_runtime.engine.rulings import Ruling, quoted
 from swc_runtime.engine.wording import rule_text
 
@@ -48,8 +47,7 @@ def are_listed(permissions: Permissions, commands: Sequence[Command]) -> bool:
 
 def _is_known_to_rewrite(command: Command) -> bool:
     """Tell whether the command is of a kind that changes files without naming each one."""
-    is_vague = command.kind in ("destroys", "other")
-    return command.kind == "rewrites" or (is_vague and rewrites_tree(" ".join(command.words)))
+    return command.alters and command.kind not in ("reads", "files")
 
 
 def _admitting(permissions: Permissions, command: Command) -> list[tuple[Verdict, Entry]]:
@@ -67,12 +65,16 @@ def _admission(permissions: Permissions, command: Command) -> tuple[Verdict, str
     plain = not command.objection and not command.dangers
     if permissions.shell == "lifted" or (plain and command.kind == "reads"):
         return "allow", "", ""
-    for verdict, entry in _admitting(permissions, command):
-        return "allow", _line(verdict, entry), ""
+    admitting = _admitting(permissions, command)
+    # Proofs rely on this: no entry lets a state that cannot edit run what is known to change files.
+    if admitting and (not _is_known_to_rewrite(command) or permissions.can_edit):
+        return "allow", _line(*admitting[0]), ""
     if permissions.shell == "bare" and command.kind not in ("rewrites", "destroys"):
         if permissions.can_edit or (plain and command.kind in ("checks", "files")):
             return "allow", "", ""
         return "ask", "", command.objection or "swc does not know that it leaves files alone"
+    if admitting:
+        return "deny", "", "it changes files, and this state cannot edit"
     return "deny", "", _hindrance(permissions, command)
 
 

@@ -87,6 +87,7 @@ class Command(NamedTuple):
     An entry admits the command only if it holds, for each of `dangers`, one of the words there: `sed -i` has
     `(("-i", "--in-place"),)`. No entry admits a command with an `objection`, a clause such as "it sets PATH".
     `open_ended` means that some arguments are not known until it runs (`$x`, `xargs`).
+    `alters` means that it is known to change the work tree.
     """
 
     words: Words
@@ -95,6 +96,7 @@ class Command(NamedTuple):
     dangers: tuple[Words, ...] = ()
     objection: str = ""
     open_ended: bool = False
+    alters: bool = False
 
 
 class Variable(NamedTuple):

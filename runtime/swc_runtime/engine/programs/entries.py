@@ -6,11 +6,8 @@ from collections.abc import Iterator
 from swc_runtime.engine.effects import Command, Words
 from swc_runtime.engine.programs.classify import classify
 from swc_runtime.engine.programs.table import PARENTS, PROGRAMS
-from swc_runtime.engine.programs.usage import Usage
 
 _RUN_ANYTHING = ("running.shell", "running.python", "running.interpreter", "running.source")
-_LOCAL_DESTROYERS = ("rm", "git", "find", "shred", "truncate", "rimraf", "rsync", "srm", "wipe")
-_HISTORY_ONLY = ("push", "branch", "reflog", "gc", "prune", "update-ref", "stash")
 
 
 def _words(entry: str) -> Words:
@@ -31,23 +28,20 @@ def entry_command(entry: str) -> Command:
 
 
 def rewrites_tree(entry: str) -> bool:
-    """Tell whether the entry admits a command that is known to rewrite the work tree."""
-    words = _words(entry)
+    """Tell whether the entry grants rewriting the work tree: it spells such a command, or a row under it.
+
+    Any other entry admits such a command, as `make` does `make fmt`, only in a state that can edit.
+    """
     return any(
-        _alters(usage) and all(set(danger) & set(words) for danger in usage.dangers)
+        usage.command.alters and all(set(danger) & set(words) for danger in usage.dangers)
+        for words in dict.fromkeys((_words(entry), _words(entry.removesuffix("*"))))
         for usage in map(classify, _examples(words))
     )
 
 
-def _alters(usage: Usage) -> bool:
-    program, subcommand = (*usage.words, "", "")[:2]
-    discards = program in _LOCAL_DESTROYERS and not (program == "git" and subcommand in _HISTORY_ONLY)
-    return usage.alters_tree or (usage.kind == "destroys" and discards)
-
-
 def _examples(words: Words) -> Iterator[Words]:
     """Yield commands that the entry matches: itself with operands, and each row of the table under it."""
-    yield from ((*words, "file"), (*words, "file", "file"))
+    yield from (words, (*words, "file"), (*words, "file", "file"))
     text = " ".join(classify(words).words)
     pattern = ".*".join(map(re.escape, text.split("*"))) if "*" in text else f"{re.escape(text)} .*"
     matches = re.compile(pattern).fullmatch

@@ -12,6 +12,9 @@ Kind: TypeAlias = Literal["reads", "checks", "files", "other", "rewrites", "dest
 KINDS: tuple[Kind, ...] = ("reads", "checks", "files", "other", "rewrites", "destroys", "person")
 """The rows of the shell table, mildest first."""
 
+_LOCAL_DESTROYERS = ("rm", "git", "find", "shred", "truncate", "rimraf", "rsync", "srm", "wipe")
+_HISTORY_ONLY = ("push", "branch", "reflog", "gc", "prune", "update-ref", "stash")
+
 
 class Walk(NamedTuple):
     """The files under a folder that a program visits.
@@ -114,4 +117,11 @@ class Usage:
         others = tuple(each for each in dict.fromkeys(self.spellings) if each != self.words)
         open_ended = any(UNKNOWN in word for word in self.words)
         dangers = tuple(dict.fromkeys(self.dangers))
-        return Command(self.words, self.kind, others, dangers, self.objection, open_ended)
+        alters = self.alters_tree or (self.kind == "destroys" and _discards_files(self.words))
+        return Command(self.words, self.kind, others, dangers, self.objection, open_ended, alters)
+
+
+def _discards_files(words: Words) -> bool:
+    """Tell whether what a destroying command destroys is in the work tree."""
+    program, subcommand = (*words, "", "")[:2]
+    return program in _LOCAL_DESTROYERS and not (program == "git" and subcommand in _HISTORY_ONLY)
