@@ -25,6 +25,8 @@ class Datum(NamedTuple):
     command: str = ""
     exits: int = 0
     seconds: int | None = None
+    env: Mapping[str, str] | None = None
+    """For evidence that the project's policy declares, the policy's variables, which replace the state's."""
 
     def admits(self, value: Json) -> bool:
         """Tell whether `value` is of this type."""

@@ -249,6 +249,7 @@ def load_datum(name: str, raw: Raw, context: Raw) -> Datum:
         raw.get("command", ""),
         raw.get("exits", 0),
         raw.get("seconds"),
+        raw.get("env"),
     )
 
 
