@@ -1,13 +1,7 @@
 #!/usr/bin/env bash
 # Install Neovim and Helix.
-set -euo pipefail
+source "$(dirname "$0")/common.bash"
+is_installed && exit
 
-script=$(realpath "${BASH_SOURCE[0]}")
-prefix=$(dirname "$script")/../../../.live/editors
-cmp --silent "$script" "$prefix/installed" && exit
-
-mkdir -p "$prefix"
-cd "$prefix"
-micromamba create --yes --quiet --prefix "$PWD/tools" --override-channels --channel conda-forge \
-  nvim=0.12.2 helix=25.07.1
-cp "$script" installed
+from_conda nvim=0.12.2 helix=25.07.1
+mark_installed
