@@ -1,48 +1,63 @@
 """The table of commands. Each is imported only when it runs, so that none pays for another's libraries."""
 
 import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from swc.cli.output import guarded_output
+from swc.cli.output import complain, guarded_output
+from swc_runtime.project import ProjectError
+from swc_runtime.terminal import printable
 
 COMMANDS = {
-    "check": ("check:check", "Verify workflows and prove their properties."),
-    "build": ("build:build", "Verify a workflow and write its canonical JSON."),
-    "test": ("test:test", "Run the `test` blocks of workflows."),
-    "diff": ("diff:diff", "Tell whether an edit lets the agent do anything new."),
-    "fmt": ("fmt:fmt", "Format .sw files."),
-    "import": ("import_:import_", "Print workflow JSON as .sw."),
-    "graph": ("graph:graph", "Draw a workflow as Mermaid, DOT or SVG."),
-    "schema": ("schema:schema", "Print the JSON Schema of built workflows."),
-    "rule": ("rule:rule", "Explain a diagnostic."),
-    "explain": ("explain:explain", "Say what a state would decide about a call, and why."),
-    "lsp": ("lsp:lsp", "Run the language server."),
-    "init": ("init:init", "Set up this project and its agent hosts."),
-    "doctor": ("doctor:doctor", "Check that each host's gate really refuses."),
-    "trust": ("trust:trust", "Trust the project's evidence commands and servers."),
-    "start": ("start:start", "Start a run."),
-    "status": ("status:status", "Show where the run stands."),
-    "send": ("send:send", "Send an event to the run."),
-    "approve": ("answer:approve", "Say yes to what the run is waiting for."),
-    "reject": ("answer:reject", "Say no to what the run is waiting for."),
-    "pause": ("life:pause", "Stop enforcing the run until it is resumed."),
-    "resume": ("life:resume", "Enforce a paused run again."),
-    "stop": ("life:stop", "End the run, in any state."),
-    "runs": ("runs:app", "List, export, import and attach runs."),
-    "log": ("log:log", "Print a run's log."),
-    "watch": ("watch:watch", "Follow a run in the terminal."),
-    "serve": ("serve:serve", "Run the MCP gateway."),
-    "launch": ("launch:launch", "Drive an agent host through a workflow, with a model for each state."),
-    "run": ("run:run", "Have a local Ollama model work through a workflow."),
-    "eval": ("eval:eval_", "Measure models with and without a workflow."),
-    "studio": ("studio:studio", "Open the visual editor, run history and approvals."),
-    "token": ("token:app", "Give a team's people and agents tokens of their own."),
+    "Set up": {
+        "init": ("init:init", "Set up this project and its agent hosts."),
+        "doctor": ("doctor:doctor", "Check that each host's gate really refuses."),
+        "trust": ("trust:trust", "Trust the project's evidence commands and servers."),
+    },
+    "Runs": {
+        "start": ("start:start", "Start a run."),
+        "status": ("status:status", "Show where the run stands."),
+        "send": ("send:send", "Send an event to the run."),
+        "approve": ("answer:approve", "Say yes to what the run is waiting for."),
+        "reject": ("answer:reject", "Say no to what the run is waiting for."),
+        "pause": ("life:pause", "Stop enforcing the run until it is resumed."),
+        "resume": ("life:resume", "Enforce a paused run again."),
+        "stop": ("life:stop", "End the run, in any state."),
+        "log": ("log:log", "Print a run's log."),
+        "runs": ("runs:app", "List, export, import and attach runs."),
+        "watch": ("watch:watch", "Follow a run in the terminal."),
+    },
+    "Workflows": {
+        "check": ("check:check", "Verify workflows and prove their properties."),
+        "build": ("build:build", "Verify a workflow and write its canonical JSON."),
+        "test": ("test:test", "Run the `test` blocks of workflows."),
+        "diff": ("diff:diff", "Tell whether an edit lets the agent do anything new."),
+        "explain": ("explain:explain", "Say what a state would decide about a call, and why."),
+        "fmt": ("fmt:fmt", "Format .sw files."),
+        "graph": ("graph:graph", "Draw a workflow as Mermaid, DOT or SVG."),
+        "import": ("import_:import_", "Print workflow JSON as .sw."),
+        "rule": ("rule:rule", "Explain a diagnostic."),
+        "schema": ("schema:schema", "Print the JSON Schema of built workflows."),
+        "lsp": ("lsp:lsp", "Run the language server."),
+    },
+    "Agents and teams": {
+        "launch": ("launch:launch", "Drive an agent host through a workflow, switching models."),
+        "run": ("run:run", "Have a local Ollama model work through a workflow."),
+        "eval": ("eval:eval_", "Measure models with and without a workflow."),
+        "serve": ("serve:serve", "Run the MCP gateway."),
+        "studio": ("studio:studio", "Open the visual editor, run history and approvals."),
+        "token": ("token:app", "Give a team's people and agents tokens of their own."),
+    },
 }
-"""Each command's `module:attribute` in this package (a function or a Typer group), and its summary."""
+"""By heading, each command's `module:attribute` here (a function or a Typer group), and its summary."""
+
+_TARGETS = {name: target for section in COMMANDS.values() for name, (target, _) in section.items()}
 
 _STYLE: dict[str, Any] = {
     "add_completion": False,
@@ -52,7 +67,7 @@ _STYLE: dict[str, Any] = {
 
 
 def _load(name: str) -> Any:
-    module, attribute = COMMANDS[name][0].split(":")
+    module, attribute = _TARGETS[name].split(":")
     found = getattr(import_module(f"swc.cli.{module}"), attribute)
     # Imports make no garbage, so the collector was kept off, and need never look at what they made.
     gc.freeze()
@@ -60,13 +75,35 @@ def _load(name: str) -> Any:
     return found
 
 
-class _LazyGroup(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
+@contextmanager
+def _safe_complaints() -> Iterator[None]:
+    """A complaint about usage quotes the arguments, which may be other people's file names."""
+    try:
+        yield
+    except typer.TyperException as error:
+        error.message = printable(error.message)
+        raise
 
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        # The help lists only names and summaries, so a stand-in is enough for it.
-        return TyperCommand(cmd_name, short_help=COMMANDS[cmd_name][1]) if cmd_name in COMMANDS else None
+
+class _LazyGroup(TyperGroup):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # Stand-ins are enough to find a command, or to suggest one.
+        self.commands = {name: TyperCommand(name) for name in _TARGETS}
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, _TARGETS))
+        for heading, section in COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), summary) for name, (_, summary) in section.items()])
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with _safe_complaints():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _safe_complaints():
+            return super().invoke(ctx)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, _, rest = super().resolve_command(ctx, args)
@@ -100,4 +137,8 @@ def _swc(
 
 def main() -> None:
     with guarded_output():
-        app(prog_name="swc")
+        try:
+            app(prog_name="swc")
+        except ProjectError as error:
+            complain(str(error))
+            sys.exit(2)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from swc.cli.compiling import compile_or_exit
+from swc.cli.options import workflow_file
 from swc.cli.output import fail
 from swc.render.records import step_record
 from swc.verify.diff.compare import Difference, compare
@@ -30,7 +31,7 @@ def diff(
 
     Exits with 1 if so.
     """
-    before, after = (compile_or_exit(path, verify=False).workflow for path in (old, new))
+    before, after = (compile_or_exit(workflow_file(path), verify=False).workflow for path in (old, new))
     try:
         difference = compare(before, after)
     except Undecided as reason:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from swc.cli.compiling import collector_paused, show
+from swc.cli.options import workflow_paths
 from swc.cli.output import complain, fail, print_content, say
 from swc.resolve.loader import Malformed, Unreadable
 from swc.sources import Sources, workflow_files
@@ -34,7 +35,7 @@ def fmt(
     Exits with 1 if a file does not parse, and with 2 if it cannot be read or written.
     """
     worst = 0
-    for file in _files(paths or ["."]):
+    for file in _files(workflow_paths(paths) or ["."]):
         try:
             with collector_paused():
                 status = _format(file, check or diff, diff)

@@ -13,7 +13,7 @@ from swc_runtime.hosts.setup.files import Draft, SettingsError
 from swc_runtime.hosts.setup.registry import SETUPS
 from swc_runtime.hosts.setup.scaffold import PROJECT_FILE, scaffold
 from swc_runtime.hosts.setup.suites import Suite
-from swc_runtime.project import ProjectError, find_project
+from swc_runtime.project import find_project
 from swc_runtime.runs.types import RunError
 from swc_runtime.terminal import one_line, printable
 
@@ -41,7 +41,7 @@ def init(
             _remove(draft, setups)
         else:
             _install(draft, [each for each in setups if hosts or each.is_in_use()], test)
-    except (SettingsError, ProjectError, RunError) as error:
+    except (SettingsError, RunError) as error:
         fail(str(error))
 
 
@@ -62,8 +62,8 @@ def _install(draft: Draft, setups: list[Setup], test: str | None) -> None:
     if PROJECT_FILE in draft.changes:
         print(_told(suite))
     with open_runs(str(draft.root)) as runs:
-        for text in runs.trust_project():
-            print(f"Trusted the {one_line(text)}")
+        if trusted := runs.trust_project():
+            print("swc may now run these itself:", *(f"  {one_line(text)}" for text in trusted), sep="\n")
     if not setups:
         print(f"No agent host was found. Name one to set it up: {', '.join(SETUPS)}.")
     if not shutil.which("swc"):

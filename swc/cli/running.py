@@ -9,7 +9,6 @@ import typer
 
 from swc.cli.output import say
 from swc.running import open_runs
-from swc_runtime.project import ProjectError
 from swc_runtime.runs.briefing import facts, question_text, transition_text
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Record, RunError, UnclearRequest
@@ -22,9 +21,9 @@ def service(folder: str = ".") -> Iterator[Runs]:
     try:
         with open_runs(folder) as runs:
             yield runs
-    except (RunError, ProjectError) as error:
+    except RunError as error:
         say(f"error: {error}", error=True)
-        raise typer.Exit(2 if isinstance(error, UnclearRequest | ProjectError) else 1) from error
+        raise typer.Exit(2 if isinstance(error, UnclearRequest) else 1) from error
 
 
 def person() -> str:

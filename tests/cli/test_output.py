@@ -98,3 +98,14 @@ def test_the_language_server_ends_quietly(swc):
     done = swc("lsp", input="".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies))
 
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "words", [["status", "a\u202e\x1b[2J"], ["--a\u202e"], ["check", "--format", "\u202e"]]
+)
+def test_a_complaint_about_usage_shows_control_characters_as_escapes(swc, words):
+    result = swc(*words)
+
+    assert result.returncode == 2
+    assert "\\u202e" in result.stderr
+    assert not {"\u202e", "\x1b"} & set(result.stderr)
