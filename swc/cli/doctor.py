@@ -1,6 +1,7 @@
 """`swc doctor`."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 import typer
@@ -28,10 +29,11 @@ def doctor(
     """
     draft = Draft(find_project().root)
     names = known_hosts(hosts or ()) or _likely(draft)
-    reports = {name: _findings(SETUPS[name](draft), asked=bool(hosts)) for name in names}
-    healthy = _report(
-        "project", list(_project_findings(str(draft.root))), "the store and the workflows are usable"
-    )
+    with ThreadPoolExecutor() as pool:
+        examined = pool.map(lambda name: _findings(SETUPS[name](draft), asked=bool(hosts)), names)
+        own = list(_project_findings(str(draft.root)))
+        reports = dict(zip(names, examined, strict=True))
+    healthy = _report("project", own, "the store and the workflows are usable")
     for name, findings in reports.items():
         if findings is not None:
             healthy &= _report(name, findings, "a forbidden call was refused")

@@ -94,6 +94,17 @@ def test_cursors_mcp_calls_get_their_server_back(project, cursor):
     assert cursor("preToolUse", tool_name="MCP:swc_transition", tool_input={})["permission"] == "allow"
 
 
+@pytest.mark.parametrize("text", ["{", "[]", '{"mcpServers": []}', '{"mcpServers": {"docs": 1}}'])
+def test_a_refusal_over_cursors_list_of_servers_names_the_file(project, cursor, text):
+    project.write(".cursor/mcp.json", text)
+    project.start("allow mcp__docs__*")
+
+    answer = cursor("preToolUse", tool_name="MCP:query", tool_input={})
+
+    assert answer["permission"] == "deny"
+    assert ".cursor/mcp.json" in answer["agent_message"]
+
+
 def test_opencodes_tools_are_named_as_in_workflows(project, opencode):
     project.start('allow mcp__my-docs__get*, Edit("src/**"), Write("src/**"), Bash')
 

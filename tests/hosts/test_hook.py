@@ -162,6 +162,12 @@ def test_a_damaged_store_refuses_calls_and_still_lets_the_person_prompt(project)
     assert list(prompted) == ["systemMessage"]
 
 
+def test_a_payload_past_the_limit_is_refused(project):
+    call = project.before("Write", {"file_path": "big.txt", "content": "x" * (64 << 20)})
+
+    assert "larger than 64 MiB" in reason(project.hook("claude-code", call))
+
+
 def test_a_malformed_stop_does_not_keep_the_agent_going(project):
     assert list(project.hook("claude-code", {"hook_event_name": "Stop"})) == ["systemMessage"]
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from swc_runtime.engine.effects import ToolCall
 from swc_runtime.engine.tools import is_own
 from swc_runtime.hosts.notices import Notice, Payload, Reply, decode, optional, required, table
+from swc_runtime.project import read_json
 from swc_runtime.runs.types import Caller
 
 KINDS = {
@@ -110,13 +111,10 @@ def _servers(root: str) -> Iterator[tuple[str, str]]:
     """Yield the name of each MCP server that Cursor is set to use, with its URL or command line."""
     for folder in (root, os.path.expanduser("~")):
         path = os.path.join(folder, ".cursor", "mcp.json")
-        if os.path.isfile(path):
-            from swc_runtime.json_text import parse
-
-            with open(path, encoding="utf-8-sig") as file:
-                settings = parse(file.read(), comments=True)
-            for name, server in settings.get("mcpServers", {}).items():
-                yield (
-                    name,
-                    server.get("url") or " ".join([server.get("command", ""), *server.get("args", ())]),
-                )
+        if not os.path.isfile(path) or not os.path.getsize(path):
+            continue
+        servers = table(table(read_json(path), path).get("mcpServers", {}), f"`mcpServers` in {path}")
+        for name, entry in servers.items():
+            server = table(entry, f"`{name}` in {path}")
+            words = [server.get("command", ""), *(server.get("args") or ())]
+            yield name, server.get("url") or " ".join(map(str, words))

@@ -11,6 +11,8 @@ from swc_runtime.runs.types import Caller
 
 Payload: TypeAlias = Mapping[str, Any]
 
+MAX_BYTES = 64 << 20
+
 
 class Notice(NamedTuple):
     """One event of a session.
@@ -61,6 +63,8 @@ class BadPayload(Exception):
 
 def decode(raw: bytes | str, what: str = "the payload") -> Payload:
     """Read a JSON object."""
+    if len(raw) > MAX_BYTES:
+        raise BadPayload(f"{what} is larger than {MAX_BYTES >> 20} MiB")
     try:
         return table(json.loads(raw), what)
     except (ValueError, RecursionError) as error:

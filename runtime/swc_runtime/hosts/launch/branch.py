@@ -3,8 +3,9 @@
 import os
 import re
 import shlex
-import subprocess
 from typing import NamedTuple
+
+from swc_runtime.git import git
 
 
 class WorktreeError(Exception):
@@ -35,10 +36,7 @@ def open_worktree(root: str, label: str) -> Worktree:
 
 
 def _git(root: str, *arguments: str, problem: str = "") -> str:
-    try:
-        done = subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=False)
-    except OSError as error:
-        raise WorktreeError(f"--worktree needs git: {error.strerror}.") from error
-    if done.returncode:
-        raise WorktreeError(f"No worktree was made: {problem or os.fsdecode(done.stderr).strip()}")
-    return os.fsdecode(done.stdout).removesuffix("\n")
+    answer = git(root, *arguments)
+    if answer.output is None:
+        raise WorktreeError(f"No worktree was made: {problem or answer.problem}")
+    return answer.output.removesuffix("\n")

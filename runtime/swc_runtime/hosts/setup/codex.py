@@ -2,10 +2,10 @@
 
 import os
 import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+from swc_runtime.git import git
 from swc_runtime.hosts.app_server import AppServer
 from swc_runtime.hosts.channel import HostError
 from swc_runtime.hosts.claude_code import KINDS
@@ -121,10 +121,7 @@ class OhMyCodex(Codex):
 
     def findings(self) -> Iterator[Finding]:
         yield from super().findings()
-        ignored = ["git", "check-ignore", "--quiet", HOOKS]
-        if shutil.which("git") and not subprocess.call(
-            ignored, cwd=self.draft.root, stderr=subprocess.DEVNULL
-        ):
+        if git(str(self.draft.root), "check-ignore", "--quiet", HOOKS).output is not None:
             yield Finding(
                 f"git ignores {HOOKS}, so the worktrees of `omx --worktree` and of teams have no gate.",
                 f"Run `git add --force {HOOKS} {CONFIG}` and commit them.",

@@ -5,6 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from json import dumps
 from pathlib import Path
 
@@ -26,19 +27,19 @@ final done
 
 def examine(setup: Setup, command: str) -> list[Finding]:
     """Return all that is wrong with the gate of a host that runs `command` before each tool."""
+    checks = (_settings(setup), _gateway(setup), setup.findings(), _version(setup), _drill(setup, command))
+    # Most of them wait for a process.
+    with ThreadPoolExecutor(len(checks)) as pool:
+        return list(dict.fromkeys(each for found in pool.map(_completed, checks) for each in found))
+
+
+def _completed(check: Iterator[Finding]) -> list[Finding]:
     findings: list[Finding] = []
-    for check in (
-        _settings(setup),
-        _gateway(setup),
-        setup.findings(),
-        _version(setup),
-        _drill(setup, command),
-    ):
-        try:
-            findings += check
-        except SettingsError as error:
-            findings.append(Finding(str(error), "Mend that file."))
-    return list(dict.fromkeys(findings))
+    try:
+        findings += check
+    except SettingsError as error:
+        findings.append(Finding(str(error), "Mend that file."))
+    return findings
 
 
 def _settings(setup: Setup) -> Iterator[Finding]:
