@@ -62,16 +62,21 @@ class PathSet:
     __slots__ = ("_clues", "patterns")
 
     def __init__(self, texts: tuple[str, ...], site: Site = SOMEWHERE, *, wide: bool = False) -> None:
-        self.patterns = tuple(pattern for text in texts for pattern in _parse(text, site, wide))
-        self._clues = [(_clue(pattern), pattern) for pattern in reversed(self.patterns)]
+        parsed = [(pattern, text) for text in texts for pattern in _parse(text, site, wide)]
+        self.patterns = tuple(pattern for pattern, _ in parsed)
+        self._clues = [(_clue(pattern), pattern, text) for pattern, text in reversed(parsed)]
 
     def matches(self, path: str, *, folder: bool = False) -> bool:
-        text = f"{_rooted(path)}//" if folder else f"{_rooted(path)}/"
-        for clue, pattern in self._clues:
+        return self.naming(path, folder=folder) is not None
+
+    def naming(self, path: str, *, folder: bool = False) -> str | None:
+        """Return the pattern, as it is written, that puts `path` in the set, if one does."""
+        ended = f"{_rooted(path)}//" if folder else f"{_rooted(path)}/"
+        for clue, pattern, text in self._clues:
             # Most patterns are ruled out by their longest literal, and a hook then never compiles them.
-            if clue in text and _expression(pattern).match(text):
-                return not pattern.negated
-        return False
+            if clue in ended and _expression(pattern).match(ended):
+                return None if pattern.negated else text
+        return None
 
     def leads_into(self, folder: str) -> bool:
         """Tell whether something beneath `folder` could match."""

@@ -20,12 +20,24 @@ How: TypeAlias = Literal["read", "edit", "write"]
 EVERYWHERE = PathSet(("*",), wide=True)
 IN_PROJECT = PathSet(("*",))
 
+_MOST_QUOTED = 8
+"""A refusal quotes this many of a rule's scopes."""
+
 
 class Scope(NamedTuple):
-    """Some paths, and the line that names them, such as `deny Edit("tests/**")`."""
+    """Some paths, and the line that names them, such as `deny Edit("tests/**")`.
+
+    `head` is how the line begins, such as `deny Edit`, if each of its patterns could be a line of its own.
+    """
 
     rule: str
     paths: PathSet
+    head: str = ""
+
+    def rule_for(self, path: str, folder: bool) -> str | None:
+        """Return as much of the line as names `path`, or None if it does not."""
+        text = self.paths.naming(path, folder=folder)
+        return text and (_line(self.head, text) if self.head else self.rule)
 
 
 class Access(NamedTuple):
@@ -105,11 +117,22 @@ class Permissions:
         return bool(self.rewriting_entries)
 
     @cached_property
-    def allowed_text(self) -> list[str]:
+    def summary(self) -> str:
+        """What is granted, as briefly as a refusal says it."""
+        return ", ".join(self.allowed_text(_MOST_QUOTED))
+
+    def allowed_text(self, most: int | None = None) -> list[str]:
+        def is_worth_telling(verdict: Verdict, rule: Rule) -> bool:
+            tool = canonical(rule.tool)
+            about = self.about(tool)
+            # Paths to ask about add nothing to a tool that is allowed outright, but commands may.
+            only_asks = verdict == "ask" and rule.scopes and tool != "Bash" and _whole(about.allow)
+            return not only_asks and not _whole(about.deny)
+
         return [
-            rule_text(rule) + (" (with a person's yes)" if verdict == "ask" else "")
+            rule_text(rule, most) + (" (with a person's yes)" if verdict == "ask" else "")
             for verdict, rule in self.lines.grants()
-            if not _whole(self.about(canonical(rule.tool)).deny)
+            if is_worth_telling(verdict, rule)
         ]
 
     def hides(self, variable: str) -> bool:
@@ -193,7 +216,11 @@ class Permissions:
 
     def _scope(self, verdict: Verdict, rule: Rule, whole: PathSet, wide: bool) -> Scope:
         paths = path_set(rule.scopes, self.site, wide) if rule.scopes else whole
-        return Scope(f"{verdict} {rule_text(rule)}", paths)
+        # Beside a `!` pattern, one pattern alone would misstate the line.
+        parts = len(rule.scopes) > 1 and not any(text.startswith("!") for text in rule.scopes)
+        return Scope(
+            f"{verdict} {rule_text(rule, _MOST_QUOTED)}", paths, f"{verdict} {rule.tool}" if parts else ""
+        )
 
 
 def permissions_of(state: State, site: Site = SOMEWHERE) -> Permissions:
@@ -238,7 +265,7 @@ def offers(state: State, name: str) -> bool:
 
 def allowed_text(state: State) -> list[str]:
     """List what the state grants, as the agent is told it."""
-    return permissions_of(state).allowed_text if state.kind == "working" else list(READERS)
+    return permissions_of(state).allowed_text() if state.kind == "working" else list(READERS)
 
 
 def is_hidden(state: State, variable: str) -> bool:
@@ -266,6 +293,11 @@ def _permissions(
     policy: bool,
 ) -> Permissions:
     return Permissions(Lines(allow, ask, deny), hide, frozen, site, policy)
+
+
+@lru_cache(maxsize=4096)
+def _line(head: str, scope: str) -> str:
+    return rule_text(Rule(head, (scope,)))
 
 
 def _whole(rules: tuple[Rule, ...]) -> Rule | None:

@@ -23,7 +23,7 @@ def verdict_text(ruling: Ruling, place: str) -> str:
 
 
 def refusal_text(ruling: Ruling, state: State, effects: Effects, flow: Workflow | None) -> str:
-    allowed = ", ".join(permissions_of(state, effects.site).allowed_text)
+    allowed = permissions_of(state, effects.site).summary
     text = verdict_text(ruling, f"in `{state.name}`")
     text += f" You can use {allowed}." if allowed else " No tool is allowed here."
     way = _way_on(state, effects, flow) if flow is not None and ruling.wish else ""

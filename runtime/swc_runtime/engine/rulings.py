@@ -5,7 +5,7 @@ from typing import Literal
 
 from swc_runtime.engine.effects import Change, Command, Effects, Reading, Search, Unparseable, Variable
 from swc_runtime.engine.patterns import in_scratch, is_outside, name_matches
-from swc_runtime.engine.permissions import EVERYWHERE, Access, How, Permissions, Verdict
+from swc_runtime.engine.permissions import EVERYWHERE, Access, How, Permissions, Scope, Verdict
 from swc_runtime.engine.protected import is_protected
 from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.tools import EDITORS, canonical
@@ -116,20 +116,25 @@ def _rule_on_path(access: Access, path: str, how: How, folder: bool = False, gra
             verdict, rule, f"{what} {quoted(path, True)}", why, "read it" if how == "read" else "edit"
         )
 
-    for rule, paths in access.denied:
-        if paths.matches(path, folder=folder):
-            return against("deny", rule)
-    grant = next((rule for rule, paths in access.granted if paths.matches(path, folder=folder)), None)
+    if (rule := _first_rule(access.denied, path, folder)) is not None:
+        return against("deny", rule)
+    grant = _first_rule(access.granted, path, folder)
     if grant is None and not granted:
         if not access.granted:
             return against("deny", "", f"that needs {'Edit' if how == 'edit' else 'Write'}")
         if is_outside(path):
             return against("deny", "", "it is outside the project, and no pattern names it")
         return against("deny", "", f"it is outside {', '.join(f'`{each.rule}`' for each in access.granted)}")
-    for rule, paths in access.asked:
-        if paths.matches(path, folder=folder):
-            return against("ask", rule)
+    if (rule := _first_rule(access.asked, path, folder)) is not None:
+        return against("ask", rule)
     return Ruling("allow", grant or "")
+
+
+def _first_rule(scopes: tuple[Scope, ...], path: str, folder: bool) -> str | None:
+    for scope in scopes:
+        if (rule := scope.rule_for(path, folder)) is not None:
+            return rule
+    return None
 
 
 def _rule_on_reading(permissions: Permissions, tool: str, reading: Reading) -> Iterator[Ruling]:

@@ -27,8 +27,10 @@ def type_text(datum: Datum) -> str:
     return " | ".join(map(value_text, datum.choices)) if datum.type == "choice" else datum.type
 
 
-def rule_text(rule: Rule) -> str:
-    return f"{rule.tool}({', '.join(map(value_text, rule.scopes))})" if rule.scopes else rule.tool
+def rule_text(rule: Rule, most: int | None = None) -> str:
+    """Write a rule, with at `most` so many of its scopes."""
+    scopes = [value_text(scope) for scope in rule.scopes]
+    return f"{rule.tool}({some_of(scopes, most or len(scopes))})" if scopes else rule.tool
 
 
 def target_text(target: Target) -> str:
