@@ -1,10 +1,10 @@
 """Refusals stay short, however long a state's lists are."""
 
-from rules import call, state
 
 from swc_runtime.engine.decision import decide
 from swc_runtime.engine.hypothetical import imagine
 from swc_runtime.engine.permissions import allowed_text
+from tests.calls.rules import call, state
 
 MANY = ", ".join(f'"{letter}*"' for letter in "abcdefghijk")
 
