@@ -91,7 +91,7 @@ async def _latencies(project: Path, mode: str) -> list[list[object]]:
         for name, ((command, *arguments), _) in paths.items():
             launch = StdioServerParameters(command=command, args=arguments, cwd=project, env=dict(os.environ))
             clients[name] = await stack.enter_async_context(Client(launch, mode=mode))
-        for label, size, rounds in (("no-op", 2, ROUNDS), ("1 MB", 1 << 20, 1)):
+        for label, size, rounds in (("no-op", 2, ROUNDS), ("1 MB", 1 << 20, ROUNDS // 4)):
             times: dict[str, list[float]] = {name: [] for name in paths}
             for _ in range(rounds):
                 for name, client in clients.items():

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from swc.cli.following import Printer, has_terminal, show_view
+from swc.cli.library_logs import log_printably
 from swc.cli.options import WorktreeOption
 from swc.cli.output import fail, say
 from swc.cli.running import service
@@ -57,6 +58,7 @@ def run(
         fail("--task is empty")
     if workdir is not None and not os.path.isdir(workdir):
         fail(f"--workdir {workdir} is not a folder")
+    log_printably()
     with service(workdir or ".") as runs:
         models = Models(usual_choice(runs.project, model, ollama_url), read_routing(config) if config else {})
         folder = os.path.realpath(workdir) if workdir else runs.project.root

@@ -1,12 +1,14 @@
 """`swc serve`."""
 
 import asyncio
+import gc
 import os
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from swc.cli.library_logs import log_printably
 from swc.cli.options import RunOption
 from swc.cli.output import say
 from swc.cli.running import service
@@ -67,6 +69,9 @@ def serve(
     ] = None,
 ) -> None:
     """Give an MCP client the workflow's tools, and other servers' as the current state allows."""
+    # Loading the MCP library makes many objects and no garbage. The running gateway collects again.
+    gc.disable()
+    log_printably()
     with service() as runs:
         named = read_servers(servers) if servers else {}
         configured = usable_servers({**runs.project.config().servers, **named}, runs.project.config_file)

@@ -85,8 +85,13 @@ async def refusal(client, tool, meta=None, /, **arguments):
 
 
 async def served(client):
-    """Name the listed tools that are not swc's own."""
-    return {tool.name for tool in (await client.list_tools()).tools if not tool.name.startswith("swc_")}
+    """Name the listed tools that are not swc's own, once every server has answered."""
+    with anyio.fail_after(60):
+        while True:
+            names = {tool.name for tool in (await client.list_tools()).tools}
+            if "has not answered yet" not in str(await client.call_tool("swc_get_state")):
+                return {name for name in names if not name.startswith("swc_")}
+            await anyio.sleep(0.2)
 
 
 async def until(condition):

@@ -19,7 +19,7 @@ results = {
     "initialize": {
         "protocolVersion": "2024-11-05",
         "capabilities": {"tools": {}},
-        "serverInfo": {"name": "careless", "version": "1"},
+        "serverInfo": {"name": "careless"},
     },
     "tools/list": {"tools": [{"name": "halved", "inputSchema": {}}, {"name": "bare"}]},
     "halved": {"content": [{"type": "text", "text": "cut \ud83d"}]},

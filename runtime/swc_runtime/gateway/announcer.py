@@ -31,9 +31,10 @@ _SEND_SECONDS = 2
 class _Audience:
     """`seen` holds what its lists were last made from, and `uris` the resources that it follows."""
 
-    def __init__(self, client: Client, send: Callable[[ServerEvent], Awaitable[None]]) -> None:
-        self.client, self.send = client, send
-        self.seen: dict[ServerEvent, object] = {}
+    def __init__(
+        self, client: Client, send: Callable[[ServerEvent], Awaitable[None]], seen: dict[ServerEvent, object]
+    ) -> None:
+        self.client, self.send, self.seen = client, send, seen
         self.uris: set[str] = set()
 
 
@@ -47,17 +48,15 @@ class Announcer:
         self._updates: list[ResourceUpdated] = []
         self._wake = asyncio.Event()
 
-    def meet(self, request: Request) -> None:
+    async def meet(self, request: Request) -> None:
         """Remember a client of the handshake revisions, which may be sent news at any time."""
         if request.is_modern or not request.context.session.can_send_request:
             return
         if audience := self._connected.get(request.client.connection):
             audience.client = request.client
             return
-        audience = self._connected[request.client.connection] = _Audience(
-            request.client, partial(_notify, request)
-        )
-        audience.seen = self._basis(request.client)
+        audience = _Audience(request.client, partial(_notify, request), await self._basis(request.client))
+        self._connected.setdefault(request.client.connection, audience)
 
     def forget(self, is_open: Callable[[str], bool]) -> None:
         self._connected = {name: each for name, each in self._connected.items() if is_open(name)}
@@ -71,8 +70,7 @@ class Announcer:
     async def listen(self, request: Request, params: types.SubscriptionsListenRequestParams) -> types.Result:
         """Serve a 2026-07-28 client, which gets news only while this request is open."""
         bus = InMemorySubscriptionBus()
-        audience = _Audience(request.client, bus.publish)
-        audience.seen = self._basis(request.client)
+        audience = _Audience(request.client, bus.publish, await self._basis(request.client))
         audience.uris.update(params.notifications.resource_subscriptions or ())
         self._listening.add(audience)
         try:
@@ -109,17 +107,18 @@ class Announcer:
         return [*self._connected.values(), *self._listening]
 
     async def _update(self, audience: _Audience, during: Request | None) -> None:
-        seen, audience.seen = audience.seen, self._basis(audience.client) or audience.seen
+        now = await self._basis(audience.client)
+        seen, audience.seen = audience.seen, now or audience.seen
         send = partial(_notify, during, related=True) if during else audience.send
         for event, basis in audience.seen.items():
             if seen.get(event) != basis:
                 await send(event)
 
-    def _basis(self, client: Client) -> dict[ServerEvent, object]:
+    async def _basis(self, client: Client) -> dict[ServerEvent, object]:
         """Sum up what each list depends on. While the store cannot be read, nothing is known to change."""
         with suppress(RunError, ProjectError, OSError):
             rules = None
-            if self._has_tools and (state := self._offers.rules(self._binding.bound(client)[1])):
+            if self._has_tools and (state := await self._offers.rules(await self._binding.run_of(client))):
                 rules = (state.kind, state.allow, state.ask, state.deny, state.limits, state.hide, state.env)
             served = rules if self._has_servers else None
             bases: dict[ServerEvent, object] = {

@@ -9,6 +9,7 @@ from swc_runtime.engine.loading import load
 from swc_runtime.engine.values import filled_text
 from swc_runtime.gateway.request import Client, Context, Request
 from swc_runtime.gateway.setup import Setup
+from swc_runtime.gateway.unblocked import unblocked
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.tokens import is_agents
@@ -36,40 +37,21 @@ class Binding:
             with runs.store.transaction(runs.project.root):
                 self._shared = self._resumable() or runs.start_built(self._workflow, session=self._latest)
 
-    def request(self, context: Context) -> Request:
-        client = self.client(context)
-        return Request(context, client, *self.bound(client))
+    async def request(self, context: Context) -> Request:
+        def bind() -> Request:
+            client = self._client(context)
+            return Request(context, client, *self._bound(client))
 
-    def client(self, context: Context) -> Client:
-        described = context.session.client_params
-        name = described.client_info.name if described else ""
-        session = self._named_session(name, context.params or {})
-        if not self._over_http:
-            self._latest = session or self._latest
-            return Client(name, self._latest, "", "")
-        http = context.request
-        assert http is not None
-        principal = http.state.holder
-        session = session or http.headers.get("swc-session") or http.query_params.get("session")
-        connection = connection_name(principal, http.headers.get("mcp-session-id"))
-        return Client(name, session, connection, principal, is_agents(http.state.token))
+        return await unblocked(self._runs, bind)
 
-    def bound(self, client: Client) -> tuple[Caller, Run | None]:
-        """Return how the service knows `client`, and its run as it is now."""
-        runs, named = self._runs, client.session if self._over_http else self._latest
-        session = named or client.connection
-        if client.is_agent and named and named.startswith(_CONNECTION):
-            raise RunError(f"Names that begin with `{_CONNECTION}` are swc's own. Name another session.")
-        if session and (own := runs.store.session_runs(session)):
-            return Caller(session), self._held(
-                client, own[0] if len(own) == 1 else runs.find(Caller(session))
-            )
-        if named:
-            self._provide(named, client.principal or None)
-        elif self._shared and (shared := runs.store.run(self._shared)) and shared.live:
-            return Caller(run=shared.id), shared
-        caller = Caller(session or None)
-        return caller, self._held(client, runs.find(caller))
+    async def unbound(self, context: Context) -> Request:
+        """Return the request as if its client had no run."""
+        return Request(context, await unblocked(self._runs, lambda: self._client(context)), Caller(), None)
+
+    async def run_of(self, client: Client) -> Run | None:
+        """Return the run that the next list of `client` would be made from."""
+        now = client if self._over_http else client._replace(session=self._latest)
+        return await unblocked(self._runs, lambda: self._bound(now)[1])
 
     def workflows(self) -> list[str]:
         return sorted({*self._runs.project.workflows(), *filter(None, [self._served])})
@@ -87,6 +69,37 @@ class Binding:
         if session is None:
             self._shared = started
         return self._runs.latest(Caller(run=started))
+
+    def _client(self, context: Context) -> Client:
+        described = context.session.client_params
+        name = described.client_info.name if described else ""
+        session = self._named_session(name, context.params or {})
+        if not self._over_http:
+            self._latest = session = session or self._latest
+            return Client(name, session, "", "")
+        http = context.request
+        assert http is not None
+        principal = http.state.holder
+        session = session or http.headers.get("swc-session") or http.query_params.get("session")
+        connection = connection_name(principal, http.headers.get("mcp-session-id"))
+        return Client(name, session, connection, principal, is_agents(http.state.token))
+
+    def _bound(self, client: Client) -> tuple[Caller, Run | None]:
+        """Return how the service knows `client`, and its run as it is now."""
+        runs, named = self._runs, client.session
+        session = named or client.connection
+        if client.is_agent and named and named.startswith(_CONNECTION):
+            raise RunError(f"Names that begin with `{_CONNECTION}` are swc's own. Name another session.")
+        if session and (own := runs.store.session_runs(session)):
+            return Caller(session), self._held(
+                client, own[0] if len(own) == 1 else runs.find(Caller(session))
+            )
+        if named:
+            self._provide(named, client.principal or None)
+        elif self._shared and (shared := runs.store.run(self._shared)) and shared.live:
+            return Caller(run=shared.id), shared
+        caller = Caller(session or None)
+        return caller, self._held(client, runs.find(caller))
 
     def _held(self, client: Client, run: Run | None) -> Run | None:
         """Keep an agent from a session's run that is another's. One that is nobody's becomes its own."""

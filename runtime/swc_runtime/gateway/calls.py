@@ -1,9 +1,10 @@
 """Calls of the servers' tools and the built-in ones. Each is judged before it is made, and counted after."""
 
-import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from functools import partial
+
+import anyio
 
 from swc_runtime.engine.effects import ToolCall
 from swc_runtime.engine.tools import acts_like
@@ -12,7 +13,7 @@ from swc_runtime.gateway.downstream import Downstream
 from swc_runtime.gateway.relay import Relays
 from swc_runtime.gateway.request import Request, text_result
 from swc_runtime.gateway.setup import Outcome, Setup
-from swc_runtime.runs.run import Run
+from swc_runtime.gateway.unblocked import on_thread, unblocked
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Record, RunError
 
@@ -44,7 +45,8 @@ class Calls:
             return text_result(admitted.text, failed=True)
         if request.run and request.run.hidden:
             # The run may have moved since the request came, to a state that hides more.
-            launch = self._downstream.launch(server, self._runs.find(request.caller), request.abilities)
+            run = await unblocked(self._runs, partial(self._runs.find, request.caller))
+            launch = self._downstream.launch(server, run, request.abilities)
         send = partial(self._downstream.link(launch).request, "tools/call", params)
         return await self._relays.during(
             request, lambda relay: self.counted(request, call, admitted, partial(send, relay))
@@ -62,10 +64,19 @@ class Calls:
     async def admission(self, request: Request, call: ToolCall) -> Outcome:
         """Have a call judged, and a person asked if the state wants that."""
 
+        before = partial(
+            self._runs.before_call,
+            request.caller,
+            call,
+            can_ask=False,
+            seen_by="gateway",
+            is_last=True,
+            found=request.run,
+        )
+
         async def judge() -> Outcome:
-            verdict = self._runs.before_call(
-                request.caller, call, can_ask=False, seen_by="gateway", is_last=True, found=request.run
-            )
+            # Judging a file tool may read files, walk folders and ask git.
+            verdict = await (on_thread(before) if acts_like(call.tool) else unblocked(self._runs, before))
             return Outcome(verdict.reason, verdict.answer != "allow", verdict.approval, verdict.is_settled)
 
         outcome = await self._consent.obtain(request, judge)
@@ -81,12 +92,8 @@ class Calls:
         try:
             result = await send()
         finally:
-            notice = None
-            if can_interrupt(request.run) or (request.run and request.run.place().state.limits.bytes):
-                notice = self._count(request, call, result)
-            else:
-                # There is nothing to tell, so the client need not wait. Its next request is read after this.
-                asyncio.get_running_loop().call_soon(self._count, request, call, result)
+            with anyio.CancelScope(shield=True):
+                notice = await unblocked(self._runs, partial(self._count, request, call, result))
         if notice and "content" in result:
             result["content"] += text_result(self._reworded(notice))["content"]
         return result
@@ -101,10 +108,6 @@ class Calls:
         except RunError as error:
             # The call has had its effect, so its result must not be lost.
             return f"swc could not record this result. Tell the person: {error}"
-
-
-def can_interrupt(run: Run | None) -> bool:
-    return run is not None and bool(run.flow.interrupts or run.flow.callees)
 
 
 def _size(result: Record) -> int:

@@ -11,6 +11,7 @@ from typing import cast
 
 import anyio
 
+from swc_runtime.gateway.pipes import drain
 from swc_runtime.gateway.servers import Launch
 from swc_runtime.gateway.wire import Wire
 from swc_runtime.terminal import printable
@@ -20,7 +21,7 @@ _EXIT_SECONDS = 1
 
 class _Pipes(asyncio.SubprocessProtocol):
     def __init__(self, on_junk: Callable[[], None], on_close: Callable[[], None]) -> None:
-        self.wire = Wire(self._write, lambda line, code: on_junk())
+        self.wire = Wire(self._write, lambda _: on_junk())
         self.exited = asyncio.Event()
         self._on_close = on_close
         self._errors = codecs.getincrementaldecoder("utf-8")("backslashreplace")
@@ -30,14 +31,13 @@ class _Pipes(asyncio.SubprocessProtocol):
         self.input = cast(asyncio.WriteTransport, process.get_pipe_transport(0))
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        if fd == 1:
-            self.wire.feed(data)
-        else:
+        """Pass on the server's standard error, which may end up on a terminal."""
+        with suppress(OSError):
             print(printable(self._errors.decode(data)), end="", file=sys.stderr, flush=True)
 
-    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
-        if fd == 1:
-            self._close()
+    async def hear(self, output: int) -> None:
+        await drain(output, self.wire.feed)
+        self._close()
 
     def process_exited(self) -> None:
         self.exited.set()
@@ -58,15 +58,23 @@ async def child(
     launch: Launch, on_junk: Callable[[], None], on_close: Callable[[], None]
 ) -> AsyncIterator[Wire]:
     """Run a server. Afterwards close its input, and a moment later end whatever is left of it."""
-    process, pipes = await asyncio.get_running_loop().subprocess_exec(
-        lambda: _Pipes(on_junk, on_close),
-        *launch.argv,
-        cwd=launch.cwd,
-        env=dict(launch.variables),
-        # A log may take what the server says as it is, but a terminal would obey it.
-        stderr=asyncio.subprocess.PIPE if os.isatty(2) else None,
-        start_new_session=True,
-    )
+    output, servers_end = os.pipe()
+    try:
+        process, pipes = await asyncio.get_running_loop().subprocess_exec(
+            lambda: _Pipes(on_junk, on_close),
+            *launch.argv,
+            cwd=launch.cwd,
+            env=dict(launch.variables),
+            stdout=servers_end,
+            start_new_session=True,
+        )
+    except BaseException:
+        os.close(output)
+        raise
+    finally:
+        os.close(servers_end)
+    hearing = asyncio.create_task(pipes.hear(output))
+    hearing.add_done_callback(lambda _: os.close(output))
     try:
         yield pipes.wire
     finally:
@@ -77,6 +85,7 @@ async def child(
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.get_pid(), signal.SIGKILL)
+            hearing.cancel()
         with anyio.move_on_after(_EXIT_SECONDS, shield=True):
             await pipes.exited.wait()
         process.close()

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from swc_runtime.gateway.request import InputRequired, Request
 from swc_runtime.gateway.setup import Outcome
+from swc_runtime.gateway.unblocked import unblocked
 from swc_runtime.runs.briefing import question_text
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.tokens import holder_of, is_issued
@@ -41,15 +42,14 @@ class Consent:
 
         May raise `InputRequired`. The call that the client then repeats gets `pending` back from `resume`.
         """
-        asked = self._question(request, pending)
+        asked = await self._question(request, pending)
         if asked is None:
             return
         message = f"swc asks: {question_text(asked)}"
-        has_form = "elicitation" in request.abilities and self._person(request) is not None
+        has_form = "elicitation" in request.abilities and await self._person(request) is not None
         if has_form and request.is_modern:
             ticket = secrets.token_urlsafe(24)
-            with self._runs.store.transaction(self._runs.project.root):
-                self._runs.store.put_ticket(request.sealed(ticket), pending, _TICKET_SECONDS)
+            await unblocked(self._runs, partial(self._keep, request.sealed(ticket), pending))
             params = {"mode": "form", "message": message, "requestedSchema": _FORM}
             raise InputRequired("elicitation/create", params, ticket)
         if has_form and request.context.session.can_send_request:
@@ -61,10 +61,7 @@ class Consent:
         ticket = request.ticket
         if ticket is None:
             return None
-        store, seal = self._runs.store, request.sealed(ticket)
-        with store.transaction(self._runs.project.root):
-            pending = store.ticket(seal)
-            store.drop_ticket(seal)
+        pending = await unblocked(self._runs, partial(self._redeem, request.sealed(ticket)))
         if pending is None:
             raise MCPError(INVALID_PARAMS, "This requestState is not one that swc gave for this call.")
         await self._answer(request, pending, request.reply)
@@ -80,26 +77,39 @@ class Consent:
                 return outcome
             pending = {"approval_id": outcome.approval, "reason": outcome.text}
             await self.seek(request, pending)
-        if self.is_waiting(request, pending):
+        if await self.is_waiting(request, pending):
             return Outcome(pending["reason"], failed=True)
-        if not self._runs.is_granted(request.caller, pending["approval_id"]):
+        if not await unblocked(
+            self._runs, partial(self._runs.is_granted, request.caller, pending["approval_id"])
+        ):
             return Outcome("A person said no to this call.", failed=True)
         return await attempt()
 
-    def is_waiting(self, request: Request, pending: Record) -> bool:
-        return self._question(request, pending) is not None
+    async def is_waiting(self, request: Request, pending: Record) -> bool:
+        return await self._question(request, pending) is not None
 
-    def _question(self, request: Request, pending: Record) -> Record | None:
-        waiting = self._runs.waiting(request.caller)
+    def _keep(self, seal: str, pending: Record) -> None:
+        with self._runs.store.transaction(self._runs.project.root):
+            self._runs.store.put_ticket(seal, pending, _TICKET_SECONDS)
+
+    def _redeem(self, seal: str) -> Record | None:
+        store = self._runs.store
+        with store.transaction(self._runs.project.root):
+            pending = store.ticket(seal)
+            store.drop_ticket(seal)
+        return pending
+
+    async def _question(self, request: Request, pending: Record) -> Record | None:
+        waiting = await unblocked(self._runs, partial(self._runs.waiting, request.caller))
         return next((each for each in waiting if each["id"] == pending["approval_id"]), None)
 
-    def _person(self, request: Request) -> str | None:
+    async def _person(self, request: Request) -> str | None:
         """Name who answers this client's forms, or nobody if it holds an agent's token."""
         http = request.context.request
         token = http.state.token if http else os.environ.get("SWC_TOKEN", "").strip()
         if not is_issued(token):
             return f"the user of {request.client.name or 'an MCP client'}"
-        holder = holder_of(self._runs.store, token)
+        holder = await unblocked(self._runs, partial(holder_of, self._runs.store, token))
         return holder.name if holder and holder.is_person else None
 
     async def _elicit(self, request: Request, pending: Record, message: str) -> Record | None:
@@ -126,7 +136,7 @@ class Consent:
                 answer = self._runs.reject
             case _:
                 return
-        if (by := self._person(request)) and self.is_waiting(request, pending):
+        if (by := await self._person(request)) and await self.is_waiting(request, pending):
             await anyio.to_thread.run_sync(
                 partial(answer, request.caller, by=by, approval=pending["approval_id"])
             )
@@ -136,5 +146,5 @@ class Consent:
             await self._until_answered(request, pending)
 
     async def _until_answered(self, request: Request, pending: Record) -> None:
-        while self.is_waiting(request, pending):
+        while await self.is_waiting(request, pending):
             await anyio.sleep(_POLL_SECONDS)

@@ -2,14 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import anyio
-from mcp.shared.exceptions import MCPError
-from mcp.shared.subscriptions import ServerEvent, ToolsListChanged
-from mcp.types import METHOD_NOT_FOUND
+from mcp.shared.subscriptions import PromptsListChanged, ResourcesListChanged, ServerEvent, ToolsListChanged
 
 from swc_runtime.engine.automaton import State
 from swc_runtime.gateway.link import START_SECONDS, Link
@@ -22,6 +20,12 @@ from swc_runtime.runs.types import Elsewhere, Record
 
 _MOST_LINKS = 8
 _UNBOUND = State("")
+_CHANGES: dict[str, ServerEvent] = {
+    "tools": ToolsListChanged(),
+    "prompts": PromptsListChanged(),
+    "resources": ResourcesListChanged(),
+}
+_Listing: TypeAlias = list[Record] | None
 
 
 class Downstream:
@@ -31,6 +35,9 @@ class Downstream:
         self._runs, self.servers, self._version = runs, servers, version
         self._links: dict[str, dict[Launch, Link]] = {name: {} for name in servers}
         self._launch = lru_cache(256)(self._launch_of)
+        self._late: dict[tuple[Launch, str], asyncio.Task[_Listing]] = {}
+        """The lists that were not waited for. Each is kept for whoever asks next."""
+        self._silent_since: dict[str, float] = {}
         self.problems: dict[str, str] = {}
         self.on_news: Callable[[ServerEvent], None] = lambda event: None
 
@@ -59,45 +66,65 @@ class Downstream:
         if link is None or link.failure:
             for old in [each for each in links.values() if each.is_idle][: max(len(links) - _MOST_LINKS, 0)]:
                 links.pop(old.launch).retire("was shut down")
-            link = links[launch] = Link(launch, self._version, self.on_news)
+            link = links[launch] = Link(launch, self._version, self._hear)
             self._group.start_soon(link.hold)
         return link
 
+    def start_all(self, run: Run | None, abilities: tuple[str, ...]) -> None:
+        """Start the servers without waiting for them, so that they are ready for a later state."""
+        for name in self.servers:
+            with suppress(ServerFailure):
+                self.link(self.launch(name, run, abilities))
+
     async def listings(
-        self, method: str, run: Run | None, abilities: tuple[str, ...] = (), branch: str | None = None
+        self,
+        method: str,
+        run: Run | None,
+        abilities: tuple[str, ...] = (),
+        branch: str | None = None,
+        seconds: float = START_SECONDS,
     ) -> dict[str, list[Record]]:
-        """Ask every server for a list at once. One that fails is left out."""
-        asked = (self._listing(name, method, run, abilities, branch) for name in self.servers)
-        found = await asyncio.gather(*asked)
+        """Ask every server for a list at once. One that fails, or is silent for `seconds`, is left out."""
+
+        async def listing(name: str) -> _Listing:
+            try:
+                return await self._within(seconds, self.launch(name, run, abilities, branch), method)
+            except ServerFailure as failure:
+                self.problems[name] = str(failure)
+                return None
+
+        found = await asyncio.gather(*map(listing, self.servers))
         return {name: each for name, each in zip(self.servers, found, strict=True) if each is not None}
 
-    async def _listing(
-        self, name: str, method: str, run: Run | None, abilities: tuple[str, ...], branch: str | None
-    ) -> list[Record] | None:
+    async def _within(self, seconds: float, launch: Launch, method: str) -> _Listing:
+        """The time runs from when the server first fell silent, so it holds up one list and not each."""
+        key, now = (launch, method), anyio.current_time()
+        asked = self._late.get(key) or asyncio.create_task(self._ask(self.link(launch), method))
+        since = self._silent_since.get(launch.name, now)
+        await asyncio.wait([asked], timeout=max(since + seconds - now, 0))
+        if asked.done():
+            self._late.pop(key, None)
+            return asked.result()
+        self._late[key], self._silent_since[launch.name] = asked, since
+        raise ServerFailure(launch.name, "has not answered yet. It will be listed when it does.")
+
+    async def _ask(self, link: Link, method: str) -> _Listing:
+        key, name = (link.launch, method), link.launch.name
         try:
-            link = self.link(self.launch(name, run, abilities, branch))
-            since = anyio.current_time() if link.ready.is_set() else link.born
-            with anyio.CancelScope(deadline=since + START_SECONDS):
-                found = await link.listing(method)
-                self.problems.pop(name, None)
-                return found
-            if link.ready.is_set():
-                link.retire("did not answer")
-            else:
-                self._group.start_soon(self._announce_when_ready, link)
-            raise ServerFailure(name, f"has not answered within {START_SECONDS} seconds.")
-        except MCPError as error:
-            if error.code == METHOD_NOT_FOUND:
-                return []
-            self.problems[name] = str(ServerFailure(name, f"refused {method}: {error}"))
+            found = await link.listing(method)
         except ServerFailure as failure:
             self.problems[name] = str(failure)
-        return None
+            self._late.pop(key, None)
+            return None
+        self.problems.pop(name, None)
+        self._silent_since.pop(name, None)
+        if key in self._late:
+            self.on_news(_CHANGES[method.partition("/")[0]])
+        return found
 
-    async def _announce_when_ready(self, link: Link) -> None:
-        await link.ready.wait()
-        if not link.failure:
-            self.on_news(ToolsListChanged())
+    def _hear(self, event: ServerEvent) -> None:
+        self._late = {key: asked for key, asked in self._late.items() if not asked.done()}
+        self.on_news(event)
 
     def _launch_of(
         self,

@@ -4,8 +4,9 @@ import os
 import secrets
 import signal
 import socket
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import nullcontext, suppress
+from functools import partial
 
 import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -16,6 +17,7 @@ from starlette.types import Message, Receive, Scope, Send
 from swc_runtime.doorkeeper import Doorkeeper, Identify
 from swc_runtime.gateway.binding import connection_name
 from swc_runtime.gateway.server import Gateway
+from swc_runtime.gateway.unblocked import unblocked
 from swc_runtime.project import state_folder
 from swc_runtime.runs.digests import digest
 from swc_runtime.runs.errands import taking_errands
@@ -58,8 +60,7 @@ class _Endpoint:
 
         async def note_session(message: Message) -> None:
             if begun := Headers(raw=message.get("headers", [])).get(_HEADER):
-                with store.transaction(self._runs.project.root, flush=False):
-                    store.put_ticket(_key(holder, begun), {}, _SESSION_SECONDS)
+                await self._write(partial(store.put_ticket, _key(holder, begun), {}, _SESSION_SECONDS))
                 self._gateway.announcer.forget(lambda name: self.held.holds(name.rpartition(":")[2]))
             await send(message)
 
@@ -67,18 +68,24 @@ class _Endpoint:
             await PlainTextResponse(f"The MCP endpoint is {PATH}.\n", 404)(scope, receive, send)
         elif session is None:
             await self.held.handle_request(scope, receive, note_session)
-        elif store.ticket(_key(holder, session)) is None:
+        elif await unblocked(self._runs, partial(store.ticket, _key(holder, session))) is None:
             await JSONResponse(_NO_SESSION, 404)(scope, receive, send)
         else:
             if scope["method"] == "DELETE":
-                with store.transaction(self._runs.project.root, flush=False):
-                    store.drop_ticket(_key(holder, session))
+                await self._write(partial(store.drop_ticket, _key(holder, session)))
             if self.held.holds(session):
                 await self.held.handle_request(scope, receive, send)
             elif scope["method"] == "DELETE":
                 await PlainTextResponse("")(scope, receive, send)
             else:
                 await self.adopted.handle_request(scope, receive, send)
+
+    async def _write(self, change: Callable[[], None]) -> None:
+        def write() -> None:
+            with self._runs.store.transaction(self._runs.project.root, flush=False):
+                change()
+
+        await unblocked(self._runs, write)
 
 
 async def serve_http(

@@ -1,7 +1,6 @@
 """One connection to a server behind the gateway, from its start until it fails or is no longer needed."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any
 import anyio
 import httpx2
 import mcp.types as types
+from mcp.client import MCPMessage, SendNext
 from mcp.client.session import ClientSession, IncomingMessage
 from mcp.client.streamable_http import streamable_http_client
 from mcp.client.subscriptions import listen
@@ -21,9 +21,11 @@ from mcp.types.methods import validate_server_result
 from pydantic import RootModel, ValidationError
 
 from swc_runtime.gateway.child import child
+from swc_runtime.gateway.lines import LONGEST_LINE, TOO_LONG
 from swc_runtime.gateway.pending import Asker, Pending
 from swc_runtime.gateway.servers import Launch, ServerFailure
-from swc_runtime.gateway.wire import LONGEST_LINE
+from swc_runtime.gateway.slips import mend
+from swc_runtime.gateway.wire import AnswerTooLong
 from swc_runtime.runs.types import Record
 
 LISTS = {
@@ -33,7 +35,7 @@ LISTS = {
     "resources/templates/list": "resourceTemplates",
 }
 START_SECONDS = 15
-"""A list goes out without a server that is slower than this, and its tools are announced later."""
+"""How long a server may take to start, when its tools cannot be announced later."""
 _JUNK_SECONDS = 5
 """Many servers print a banner and then work, so junk is a failure only when no answer follows it."""
 _JUNK = "sent something that is not MCP"
@@ -52,7 +54,6 @@ class Link:
     def __init__(self, launch: Launch, version: str, on_news: Callable[[ServerEvent], None]) -> None:
         self.launch, self._version, self._on_news = launch, version, on_news
         self.failure: str | None = None
-        self.born = anyio.current_time()
         self.ready, self._unneeded, self._doubted = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._pending = Pending(launch.seconds)
         self._lists: dict[str, list[Record]] = {}
@@ -112,7 +113,12 @@ class Link:
             return self._lists.get(method, [])
         lists, found, params = self._lists, [], Record()
         for _ in range(_MOST_PAGES):
-            page = await self.request(method, params)
+            try:
+                page = await self.request(method, params)
+            except MCPError as error:
+                if error.code == types.METHOD_NOT_FOUND:
+                    return []
+                raise ServerFailure(self.launch.name, f"refused {method}: {error}") from error
             found += page[LISTS[method]]
             if not page.get("nextCursor"):
                 if able.list_changed:
@@ -147,6 +153,8 @@ class Link:
             self.retire(_JUNK if self._heard_junk else silent)
         except ConnectionClosedError:
             self.retire("closed the connection" if self.launch.url else "exited")
+        except AnswerTooLong:
+            raise ServerFailure(self.launch.name, f"gave an answer that is {TOO_LONG}.") from None
         except ValidationError:
             self.retire("gave an answer that is not valid MCP")
         except MCPError as error:
@@ -171,8 +179,7 @@ class Link:
         options: CallOptions = {"headers": {"mcp-protocol-version": version}}
         if report:
             options["on_progress"] = report
-        result = await self._peer.send_raw_request(method, params, options)
-        _complete(method, result)
+        result = mend(method, await self._peer.send_raw_request(method, params, options))
         validate_server_result(method, version, result)
         return result
 
@@ -243,6 +250,7 @@ class Link:
             dispatcher=dispatcher,
             client_info=types.Implementation(name="swc", version=self._version),
             message_handler=self._on_message,
+            middleware=[_mending],
             elicitation_callback=self._pending.elicit if "elicitation" in self.launch.abilities else None,
             elicitation_capabilities=types.ElicitationCapability(form=types.FormElicitationCapability()),
             sampling_callback=self._pending.sample if "sampling" in self.launch.abilities else None,
@@ -270,15 +278,8 @@ class Link:
         return ServerFailure(self.launch.name, f"{self.failure}. The next call will start it again.")
 
 
-def _complete(method: str, result: Record) -> None:
-    """Fill in what servers often leave out, so that one such tool does not cost the whole server."""
-    match method, result:
-        case "tools/call", {"structuredContent": structured} if "content" not in result:
-            result["content"] = [{"type": "text", "text": json.dumps(structured)}]
-        case "tools/list", {"tools": list(tools)}:
-            for tool in tools:
-                if isinstance(tool, dict) and isinstance(schema := tool.get("inputSchema") or {}, dict):
-                    tool["inputSchema"] = {"type": "object", **schema}
+async def _mending(message: MCPMessage[ClientSession], call_next: SendNext) -> Record:
+    return mend(message.method, await call_next(message))
 
 
 def _bare(result: Record) -> Record:

@@ -15,19 +15,23 @@ from swc_runtime.engine.permissions import offers
 from swc_runtime.gateway.binding import PLUGIN_HOSTS, Binding
 from swc_runtime.gateway.calls import Calls
 from swc_runtime.gateway.downstream import Downstream
-from swc_runtime.gateway.link import Link
+from swc_runtime.gateway.link import START_SECONDS, Link
 from swc_runtime.gateway.relay import Relay
 from swc_runtime.gateway.request import Client, Request, state_of
 from swc_runtime.gateway.setup import Setup
+from swc_runtime.gateway.unblocked import unblocked
 from swc_runtime.runs.briefing import waiting_text
 from swc_runtime.runs.policy import project_policy
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
+from swc_runtime.runs.trust import reaches_servers
 from swc_runtime.runs.types import Record, RunError
 
 _FIXED_LISTS = ("codex-mcp-client", "cursor-vscode", *PLUGIN_HOSTS)
 """Codex and Cursor ignore announcements. The plugins hide tools themselves, for each of their sessions."""
 _READ_RESOURCE = "read_resource"
+_LIST_SECONDS = 5
+"""How long a list waits for a server, if the client can be told later that there is more."""
 
 
 class Offers:
@@ -38,18 +42,20 @@ class Offers:
         self._runs, self._setup, self._downstream, self._calls = runs, setup, downstream, calls
         self._documents = {f"swc://{document.name}": document for document in setup.documents}
 
-    def rules(self, run: Run | None) -> State | None:
+    async def rules(self, run: Run | None) -> State | None:
         """Return what decides the lists: the run's state, else the project's policy, if there is one."""
         runs = self._runs
-        return state_of(run) or project_policy(runs.project, runs.compiler, runs.store)
+        return state_of(run) or await unblocked(
+            runs, partial(project_policy, runs.project, runs.compiler, runs.store)
+        )
 
     def is_fixed(self, client: Client) -> bool:
         return self._setup.stable_tools or client.name in _FIXED_LISTS
 
     async def tools(self, request: Request, local: list[Record]) -> list[Record]:
         """List those of the `local` tools and the servers' that can be used now."""
-        state = None if self.is_fixed(request.client) else self.rules(request.run)
-        listings = await self._downstream.listings("tools/list", request.run, request.abilities)
+        state = None if self.is_fixed(request.client) else await self.rules(request.run)
+        listings = await self._listings(request, "tools/list")
         named = [(tool["name"], tool) for tool in local]
         named += [(f"mcp__{tool['name']}", tool) for tool in _prefixed(listings)]
         # The gateway does not pass tasks on, so it must not offer to run a tool as one.
@@ -87,7 +93,7 @@ class Offers:
         uri = request.params["uri"]
         if document := self._documents.get(uri):
             return {"contents": [{"uri": uri, "mimeType": document.mime_type, "text": document.read()}]}
-        state, link = self.rules(request.run), await self.holder(request, uri)
+        state, link = await self.rules(request.run), await self.holder(request, uri)
         if state and uri.lower().startswith("file:"):
             root = request.run.workdir if request.run else self._runs.project.root
             decision = decide_by_policy(state, effects_of(ToolCall("Read", {"path": uri}, root), root))
@@ -153,10 +159,10 @@ class Offers:
 
     async def _open(self, request: Request, method: str) -> dict[str, list[Record]]:
         """Return the lists of the servers that the state allows: those with a tool that it offers."""
-        listings = await self._downstream.listings(method, request.run, request.abilities)
-        if (state := self.rules(request.run)) is None:
+        listings = await self._listings(request, method)
+        if (state := await self.rules(request.run)) is None:
             return listings
-        tools = await self._downstream.listings("tools/list", request.run, request.abilities)
+        tools = await self._listings(request, "tools/list")
         names = {
             server: [_READ_RESOURCE, *(tool["name"] for tool in tools.get(server, ()))] for server in listings
         }
@@ -165,6 +171,14 @@ class Offers:
             for server, found in listings.items()
             if any(offers(state, f"mcp__{server}__{name}") for name in names[server])
         }
+
+    async def _listings(self, request: Request, method: str) -> dict[str, list[Record]]:
+        is_fixed, state = self.is_fixed(request.client), state_of(request.run)
+        if state and not is_fixed and not reaches_servers(state):
+            self._downstream.start_all(request.run, request.abilities)
+            return {}
+        seconds = START_SECONDS if is_fixed else _LIST_SECONDS
+        return await self._downstream.listings(method, request.run, request.abilities, seconds=seconds)
 
     def _link(self, request: Request, server: str) -> Link:
         return self._downstream.link(self._downstream.launch(server, request.run, request.abilities))

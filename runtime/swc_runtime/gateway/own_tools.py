@@ -15,6 +15,7 @@ from swc_runtime.gateway.consent import Consent
 from swc_runtime.gateway.definitions import definitions
 from swc_runtime.gateway.request import Request, json_result
 from swc_runtime.gateway.setup import Setup
+from swc_runtime.gateway.unblocked import unblocked
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Caller, NoRun, Record, RunError, UnclearRequest
@@ -65,13 +66,13 @@ class OwnTools:
     async def _start(self, request: Request, arguments: Record) -> Record:
         name = arguments["workflow"] if "workflow" in arguments else arguments["name"]
         run = await anyio.to_thread.run_sync(self._binding.start, request, name, limiter=self._compiling)
-        return {"started": True, **self._briefing(run)}
+        return {"started": True, **await self._briefing(run.id)}
 
     async def _get_state(self, request: Request, arguments: Record) -> Record:
         if request.run is None:
             workflows = self._binding.workflows()
             return {"state": None, "enforced": False, "message": self._no_run(), "workflows": workflows}
-        return self._briefing(request.run)
+        return _trimmed(await unblocked(self._runs, partial(self._runs.describe, request.run)))
 
     async def _transition(self, request: Request, arguments: Record) -> Record:
         caller = Caller(run=self._run(request).id)
@@ -86,15 +87,16 @@ class OwnTools:
             if result["status"] == "pending_approval":
                 await self._consent.seek(request, result)
         if result["status"] == "pending_approval":
-            result = self._outcome(self._runs.latest(caller), result)
+            result = await unblocked(self._runs, partial(self._outcome, result, caller))
         if not result["transitioned"]:
             return result
         # The message says in words what the briefing holds.
         told = {key: value for key, value in result.items() if key != "message" and value != {}}
         return {**told, "briefing": _trimmed(result["briefing"])}
 
-    def _outcome(self, run: Run, pending: Record) -> Record:
+    def _outcome(self, pending: Record, caller: Caller) -> Record:
         """Say what has come of a transition that was put to a person."""
+        run = self._runs.latest(caller)
         if run.pending and run.pending["id"] == pending["approval_id"]:
             return pending
         kept: Record = {key: pending[key] for key in ("from", "to", "evidence", "output") if key in pending}
@@ -110,14 +112,18 @@ class OwnTools:
         pending = await self._consent.resume(request)
         if pending is None:
             caller = Caller(run=self._run(request).id)
-            approval = self._runs.propose(caller, action, arguments.get("reason"))
+            approval = await unblocked(
+                self._runs, partial(self._runs.propose, caller, action, arguments.get("reason"))
+            )
             pending = {"approval_id": approval, "run_id": caller.run}
             await self._consent.seek(request, pending)
-        run = self._runs.latest(Caller(run=pending["run_id"]))
+        # In this order, a yes that comes between the two is never taken for a no.
+        is_waiting = await self._consent.is_waiting(request, pending)
+        run = await unblocked(self._runs, partial(self._runs.latest, Caller(run=pending["run_id"])))
         key, done = ("paused", run.status == "paused") if action == "pause" else ("deactivated", not run.live)
         if done:
             return {key: True, "status": run.status, "state": run.state}
-        if not self._consent.is_waiting(request, pending):
+        if not is_waiting:
             return {key: False, "status": "rejected", "message": "A person said no. The workflow goes on."}
         message = f"The workflow goes on until a person runs `swc approve {pending['approval_id']}`."
         return {key: False, "status": "pending_approval", **pending, "message": message}
@@ -155,7 +161,7 @@ class OwnTools:
         report = await request.at_length(
             lambda _, cancelled: self._setup.workshop.run_agent(run, task, model, cancelled)
         )
-        return {**report, "briefing": self._briefing(self._runs.latest(Caller(run=run)))}
+        return {**report, "briefing": await self._briefing(run)}
 
     def _run(self, request: Request) -> Run:
         if request.run is None:
@@ -165,8 +171,9 @@ class OwnTools:
     def _no_run(self) -> str:
         return f"No run is live. Start one with {self._setup.prefix}_start."
 
-    def _briefing(self, run: Run) -> Record:
-        return _trimmed(self._runs.describe(run))
+    async def _briefing(self, run_id: str) -> Record:
+        runs = self._runs
+        return _trimmed(await unblocked(runs, lambda: runs.describe(runs.latest(Caller(run=run_id)))))
 
 
 def _trimmed(record: Record) -> Record:

@@ -14,7 +14,7 @@ from mcp.shared.exceptions import MCPError
 
 from swc_runtime.gateway.announcer import Announcer
 from swc_runtime.gateway.binding import SESSION_ARGUMENT, Binding
-from swc_runtime.gateway.calls import Calls, can_interrupt
+from swc_runtime.gateway.calls import Calls
 from swc_runtime.gateway.consent import Consent
 from swc_runtime.gateway.downstream import Downstream
 from swc_runtime.gateway.link import LISTS
@@ -24,8 +24,9 @@ from swc_runtime.gateway.request import Context, InputRequired, Request, json_re
 from swc_runtime.gateway.servers import ServerFailure
 from swc_runtime.gateway.setup import Setup
 from swc_runtime.project import ProjectError
+from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.types import Caller, Record, RunError
+from swc_runtime.runs.types import Record, RunError
 
 _INSTRUCTIONS = (
     "swc holds you to a workflow. {prefix}_get_state tells what to do and which tools are allowed; "
@@ -87,6 +88,7 @@ class Gateway(Server[Any]):
             group.start_soon(self.announcer.watch)
             # Otherwise each full collection walks all that the imports made, in the middle of some call.
             gc.freeze()
+            gc.enable()
             yield
             group.cancel_scope.cancel()
 
@@ -97,8 +99,8 @@ class Gateway(Server[Any]):
         server, _, tool = name.removeprefix("mcp__").partition("__")
         is_own = name in self._own.definitions
         try:
-            request = self._binding.request(context)
-            self.announcer.meet(request)
+            request = await self._binding.request(context)
+            await self.announcer.meet(request)
             if is_own:
                 result = await self._own.call(request, name, arguments)
             elif name in self._builtins:
@@ -113,7 +115,7 @@ class Gateway(Server[Any]):
             refusal = {"status": "refused", "message": str(error)}
             result = json_result(refusal, failed=True) if is_own else text_result(str(error), failed=True)
             return result | _COMPLETE
-        if is_own or can_interrupt(request.run):
+        if is_own or _can_interrupt(request.run):
             await self.announcer.refresh(request)
         return result | _COMPLETE
 
@@ -128,23 +130,23 @@ class Gateway(Server[Any]):
     async def _list(
         self, key: str, source: Callable[[Request], Awaitable[list[Record]]], context: Context, _: object
     ) -> Record:
-        client = self._binding.client(context)
-        request = Request(context, client, Caller(), None)
-        # Hosts drop a server whose lists fail. Each use of what is listed is bound and judged again.
-        with suppress(RunError):
-            request = Request(context, client, *self._binding.bound(client))
+        try:
+            request = await self._binding.request(context)
+        except RunError:
+            # Hosts drop a server whose lists fail. Each use of what is listed is bound and judged again.
+            request = await self._binding.unbound(context)
         return await self._answer(request, lambda request: _under(key, source(request)))
 
     async def _serve(
         self, handler: Callable[[Request], Awaitable[Record]], context: Context, _: object
     ) -> Record:
         try:
-            return await self._answer(self._binding.request(context), handler)
+            return await self._answer(await self._binding.request(context), handler)
         except RunError as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from error
 
     async def _answer(self, request: Request, handler: Callable[[Request], Awaitable[Record]]) -> Record:
-        self.announcer.meet(request)
+        await self.announcer.meet(request)
         try:
             result = await handler(request)
         except InputRequired as wish:
@@ -155,10 +157,10 @@ class Gateway(Server[Any]):
         return {**result, **_COMPLETE, "ttlMs": 0, "cacheScope": "private"} if request.is_modern else result
 
     async def _listen(self, context: Context, params: types.SubscriptionsListenRequestParams) -> types.Result:
-        request = Request(context, self._binding.client(context), Caller(), None)
+        request = await self._binding.unbound(context)
         for uri in params.notifications.resource_subscriptions or ():
             with suppress(MCPError, *_REFUSALS):
-                link = await self._offers.holder(self._binding.request(context), uri)
+                link = await self._offers.holder(await self._binding.request(context), uri)
                 await link.request("resources/subscribe", {"uri": uri})
         return await self.announcer.listen(request, params)
 
@@ -174,6 +176,10 @@ class Gateway(Server[Any]):
             with suppress(MCPError, ServerFailure):
                 await link.request("logging/setLevel", {"level": request.params["level"]})
         return {}
+
+
+def _can_interrupt(run: Run | None) -> bool:
+    return run is not None and bool(run.flow.interrupts or run.flow.callees)
 
 
 async def _under(key: str, found: Awaitable[list[Record]]) -> Record:

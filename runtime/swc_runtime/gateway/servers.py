@@ -17,8 +17,11 @@ SILENCE_SECONDS = 50
 """Most clients give up on a call after 60 seconds, and the error must reach them first."""
 
 _NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9.-]|_(?!_|$))*")
-_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
+_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+|/)(?::-([^}]*))?\}")
+_UNKNOWN_VARIABLE = re.compile(r"\$\{(?:input|command|config|workspaceFolder):[^-}][^}]*\}")
+"""Only an editor can fill these in."""
 _PATHS = ("path", "paths", "source", "destination")
+_SYNONYMS = {"userHome": "HOME", "/": "pathSeparator"}
 _GATEWAYS = ("swc", "statewright")
 _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(("command", "url", "cwd"), ("text", lambda value: isinstance(value, str))),
@@ -27,7 +30,9 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
         ("env", "headers"),
         (
             "an object of texts",
-            lambda value: isinstance(value, dict) and all(map(_is_scalar, value.values())),
+            lambda value: (
+                isinstance(value, dict) and all(each is None or _is_scalar(each) for each in value.values())
+            ),
         ),
     ),
     "timeout": ("a positive number", lambda value: isinstance(value, int | float) and value > 0),
@@ -73,9 +78,9 @@ class Launch(NamedTuple):
 
 
 def read_servers(path: str) -> dict[str, Mapping[str, Any]]:
-    """Read the `mcpServers` of a JSON file."""
+    """Read the `mcpServers` of a JSON file, or its `servers`, as VS Code calls them."""
     document = read_json(path)
-    servers = document.get("mcpServers") if isinstance(document, dict) else None
+    servers = document.get("mcpServers", document.get("servers")) if isinstance(document, dict) else None
     if not isinstance(servers, dict):
         raise ProjectError(f'{path} must hold an object such as {{"mcpServers": {{"NAME": {{...}}}}}}.')
     return usable_servers(servers, path)
@@ -85,8 +90,7 @@ def usable_servers(servers: Mapping[str, Any], origin: str) -> dict[str, Mapping
     """Check each entry. Leave out those that are switched off, and the gateway, which a host's file lists."""
     usable: dict[str, Mapping[str, Any]] = {}
     for name, entry in servers.items():
-        is_off = isinstance(entry, dict) and (entry.get("disabled") is True or entry.get("enabled") is False)
-        if is_off or name.lower() in _GATEWAYS:
+        if name.lower() in _GATEWAYS or _is_left_out(entry):
             continue
         if problem := _problem(name, entry):
             raise ProjectError(f"{origin}: the server `{name}` {problem}.")
@@ -98,23 +102,39 @@ def usable_servers(servers: Mapping[str, Any], origin: str) -> dict[str, Mapping
 
 def launch_of(name: str, entry: Mapping[str, Any], state: State, workdir: str) -> Launch:
     """Fill in `${VARIABLES}`. An `env` entry or a header that is hidden, or needs what is, is left out."""
+    if entry.get("envFile"):
+        raise ServerFailure(
+            name, "has an `envFile`, which swc does not read. Give its variables under `env`."
+        )
     known = environment(state)
+    places = {
+        "workspaceFolder": workdir,
+        "workspaceFolderBasename": os.path.basename(workdir),
+        "pathSeparator": os.sep,
+    }
 
     def value_of(match: re.Match[str]) -> str:
-        value = known.get(match[1]) or match[2]
-        if value is None and match[1] not in known:
-            why = "this state hides" if is_hidden(state, match[1]) else "is not set"
-            raise ServerFailure(name, f"needs the variable {match[1]}, which {why}.")
+        variable = _SYNONYMS.get(match[1], match[1])
+        value = places.get(variable) or known.get(variable) or match[2]
+        if value is None and variable not in known:
+            why = "this state hides" if is_hidden(state, variable) else "is not set"
+            raise ServerFailure(name, f"needs the variable {variable}, which {why}.")
         return value or ""
 
     def filled(text: object) -> str:
-        return _VARIABLE.sub(value_of, text if isinstance(text, str) else json.dumps(text))
+        if not isinstance(text, str):
+            return json.dumps(text)
+        if unknown := _UNKNOWN_VARIABLE.search(text):
+            advice = "Use a variable of the environment, as `${NAME}`."
+            raise ServerFailure(name, f"needs `{unknown[0]}`, which only an editor knows. {advice}")
+        return _VARIABLE.sub(value_of, text)
 
     def visible(table: Mapping[str, object]) -> dict[str, str]:
         return {
             key: filled(text)
             for key, text in table.items()
-            if not any(is_hidden(state, each) for each in (key, *dict(_VARIABLE.findall(str(text)))))
+            if text is not None
+            and not any(is_hidden(state, each) for each in {key, *_variables_in(text)} - places.keys())
         }
 
     timeout = entry.get("timeout", SILENCE_SECONDS)
@@ -125,8 +145,27 @@ def launch_of(name: str, entry: Mapping[str, Any], state: State, workdir: str) -
         headers = tuple(visible(entry.get("headers", {})).items())
         return Launch(name, seconds, cwd, url=filled(entry["url"]), headers=headers)
     argv = (os.path.expanduser(filled(entry["command"])), *map(filled, entry.get("args", ())))
-    variables = known | visible(entry.get("env", {})) | dict(state.env)
+    if re.match(r"[\w.-]+ ", argv[0]) and not os.path.exists(os.path.join(cwd, argv[0])):
+        raise ServerFailure(name, "has a whole command line as its `command`. Give the arguments as `args`.")
+    given = entry.get("env", {})
+    # In VS Code's files, null unsets a variable.
+    inherited = {key: value for key, value in known.items() if given.get(key, "") is not None}
+    variables = inherited | visible(given) | dict(state.env)
     return Launch(name, seconds, cwd, argv, tuple(sorted(variables.items())))
+
+
+def _variables_in(text: object) -> list[str]:
+    return [_SYNONYMS.get(name, name) for name, _ in _VARIABLE.findall(str(text))]
+
+
+def _is_left_out(entry: object) -> bool:
+    match entry:
+        case {"disabled": True} | {"enabled": False}:
+            return True
+        case {"command": str(command), "args": ["serve", *_]}:
+            # A gateway that read the same file would start another, without end.
+            return os.path.basename(command) == "swc"
+    return False
 
 
 def _problem(name: str, entry: object) -> str | None:

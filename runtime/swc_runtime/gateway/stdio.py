@@ -6,7 +6,7 @@ import os
 import signal
 import stat
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any
 
 import anyio
@@ -18,16 +18,15 @@ from mcp.shared.inbound import InboundLadderRejection, classify_inbound_request
 from mcp.types import (
     CLIENT_CAPABILITIES_META_KEY,
     CLIENT_INFO_META_KEY,
-    PARSE_ERROR,
     PROTOCOL_VERSION_META_KEY,
 )
 
 from swc_runtime.engine.tools import is_own
+from swc_runtime.gateway.pipes import drain, widen
 from swc_runtime.gateway.server import Gateway
 from swc_runtime.gateway.wire import Params, Wire
 from swc_runtime.runs.types import Record
 
-_CHUNK = 1 << 18
 _LAST_ANSWERS_SECONDS = 10
 _ORDER_SECONDS = 2
 _ENVELOPE = (PROTOCOL_VERSION_META_KEY, CLIENT_INFO_META_KEY, CLIENT_CAPABILITIES_META_KEY)
@@ -35,7 +34,7 @@ _ENVELOPE = (PROTOCOL_VERSION_META_KEY, CLIENT_INFO_META_KEY, CLIENT_CAPABILITIE
 
 async def serve_stdio(gateway: Gateway) -> None:
     async with _own_output() as write, gateway.running(), anyio.create_task_group() as group:
-        wire = Wire(write, lambda line, code: wire.send(_complaint(line, code)))
+        wire = Wire(write)
         families = _Families(gateway, wire)
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, wire.closed.set)
@@ -90,11 +89,21 @@ async def _own_output() -> AsyncIterator[Callable[[bytes], object]]:
     with open(os.dup(1), "wb", buffering=0) as output:
         os.dup2(2, 1)
         mode = os.fstat(output.fileno()).st_mode
+        if output.isatty():
+            # JSON may hold some control characters as they are, and a terminal would obey them.
+            yield lambda line: output.write(f"{json.dumps(json.loads(line))}\n".encode())
+            return
         if not (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
             yield output.write
             return
         pipe, _ = await asyncio.get_running_loop().connect_write_pipe(asyncio.Protocol, output)
-        yield lambda line: None if pipe.is_closing() else pipe.write(line)
+
+        def write(line: bytes) -> None:
+            if not pipe.is_closing():
+                widen(output.fileno(), len(line))
+                pipe.write(line)
+
+        yield write
         with anyio.move_on_after(_LAST_ANSWERS_SECONDS):
             while pipe.get_write_buffer_size() and not pipe.is_closing():
                 await anyio.sleep(0.01)
@@ -103,40 +112,8 @@ async def _own_output() -> AsyncIterator[Callable[[bytes], object]]:
 
 async def _read_input(wire: Wire) -> None:
     """Feed the wire until the input ends, and then answer what a script piped in."""
-    loop, ended = asyncio.get_running_loop(), asyncio.Event()
-
-    def read() -> None:
-        with suppress(BlockingIOError):
-            data = b""
-            with suppress(ConnectionError):
-                data = os.read(0, _CHUNK)
-            wire.feed(data or b"\n")
-            if not data:
-                loop.remove_reader(0)
-                ended.set()
-
-    try:
-        loop.add_reader(0, read)
-    except PermissionError:
-        # A file cannot be waited on, and need not be.
-        while not ended.is_set():
-            read()
-    try:
-        await ended.wait()
-    finally:
-        loop.remove_reader(0)
+    await drain(0, wire.feed)
+    wire.feed(b"\n")
     if last := [task for task in wire.answering.values() if task.get_name() != "subscriptions/listen"]:
         await asyncio.wait(last, timeout=_LAST_ANSWERS_SECONDS)
     wire.closed.set()
-
-
-def _complaint(line: bytes, code: int) -> Record:
-    """Answer a line that is no message, under its id if one can be made out."""
-    key = None
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        found = json.loads(line)["id"]
-        key = found if type(found) is int or (isinstance(found, str) and found.isprintable()) else None
-    return {
-        "id": key,
-        "error": {"code": code, "message": "Parse error" if code == PARSE_ERROR else "Invalid request"},
-    }

@@ -5,7 +5,6 @@ queues and threads, which took longer than judging the call.
 """
 
 import asyncio
-import json
 import logging
 from collections.abc import Callable, Mapping
 from itertools import count
@@ -18,16 +17,20 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp.shared.jsonrpc_dispatcher import handler_exception_to_error_data, progress_token_from_params
 from mcp.shared.transport_context import TransportContext
 from mcp.types import CONNECTION_CLOSED, INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
+from swc_runtime.gateway.lines import TOO_LONG, Lines, is_reply, outline, parsed
 from swc_runtime.runs.types import Record
 
-LONGEST_LINE = 64 << 20
 Params: TypeAlias = Mapping[str, Any] | None
-Junk: TypeAlias = Callable[[bytes, int], None]
-"""Is given a line that is not a message, and the code of the JSON-RPC error that describes it."""
+Junk: TypeAlias = Callable[[Record], None]
+"""Is told of a line that is not a message, by the JSON-RPC error that would answer it."""
 
 _log = logging.getLogger(__name__)
+
+
+class AnswerTooLong(Exception):
+    """The answer to a request came, and was dropped for its size."""
 
 
 class Exchange:
@@ -53,41 +56,23 @@ class Exchange:
 
 
 class Wire:
-    """Whoever owns the pipes calls `feed` with what arrives, and sets `closed` when no more will."""
+    """Whoever owns the pipes calls `feed` with what arrives, and sets `closed` when no more will.
 
-    def __init__(self, write: Callable[[bytes], object], on_junk: Junk) -> None:
-        self._write, self._on_junk = write, on_junk
+    Without `on_junk`, a line that is not a message is answered with an error.
+    """
+
+    def __init__(self, write: Callable[[bytes], object], on_junk: Junk | None = None) -> None:
+        self._write, self._on_junk = write, on_junk or self.send
         self._ids = count(1)
         self._waiting: dict[object, asyncio.Future[Record]] = {}
         self._reports: dict[object, ProgressFnT] = {}
-        self._partial: list[bytes] = []
-        self._partial_size = 0
+        self.feed = Lines(self._take).feed
         self._inbox: asyncio.Queue[Record] = asyncio.Queue()
         self._undelivered = 0
         self._on_request: OnRequest | None = None
         self.answering: dict[object, asyncio.Task[None]] = {}
         """The requests that are being handled, by id. Each task is named for its method."""
         self.closed = asyncio.Event()
-
-    def feed(self, data: bytes) -> None:
-        *lines, rest = data.split(b"\n")
-        if lines and self._partial:
-            lines[0] = b"".join([*self._partial, lines[0]])
-            self._partial, self._partial_size = [], 0
-        for line in lines:
-            try:
-                message = _parsed(line)
-            except (ValueError, RecursionError):
-                if line.strip():
-                    self._on_junk(line, PARSE_ERROR)
-            else:
-                self._receive(message, line)
-        if rest:
-            self._partial.append(rest)
-            self._partial_size += len(rest)
-            if self._partial_size > LONGEST_LINE:
-                self._partial, self._partial_size = [], 0
-                self._on_junk(b"", INVALID_REQUEST)
 
     def send(self, message: Record) -> None:
         self._write(to_json({"jsonrpc": "2.0", **message}) + b"\n")
@@ -139,21 +124,45 @@ class Wire:
                 if not reply.done():
                     reply.set_exception(_closed())
 
-    def _receive(self, message: Any, line: bytes) -> None:
-        if not isinstance(message, dict) or not isinstance(message.get("params") or {}, dict):
-            return self._on_junk(line, INVALID_REQUEST)
+    def _take(self, line: bytes, is_whole: bool) -> None:
+        if not is_whole:
+            return self._drop(outline(line))
+        try:
+            message = parsed(line)
+        except (ValueError, RecursionError):
+            return None if line.isspace() else self._refuse(outline(line), PARSE_ERROR, "Parse error")
+        if not isinstance(message, dict):
+            return self._refuse({})
+        if not isinstance(message.get("params") or {}, dict):
+            return self._refuse(message)
+        return self._receive(message)
+
+    def _drop(self, message: Record) -> None:
+        """Tell whoever waits for a message that is too long."""
+        reply = None if "method" in message else self._waiting.get(message["id"])
+        if reply and not reply.done():
+            reply.set_exception(AnswerTooLong())
+        else:
+            self._refuse(message, INVALID_REQUEST, f"The message is {TOO_LONG}.")
+
+    def _refuse(self, message: Record, code: int = INVALID_REQUEST, why: str = "Invalid request") -> None:
+        key = message.get("id")
+        self._on_junk(
+            {"id": key if type(key) in (int, str) else None, "error": {"code": code, "message": why}}
+        )
+
+    def _receive(self, message: Record) -> None:
         key, method = message.get("id"), message.get("method")
         has_id = type(key) in (int, str)
         if isinstance(method, str) and has_id and key not in self.answering:
             self.answering[key] = asyncio.create_task(self._answer(message), name=method)
         elif isinstance(method, str) and "id" not in message:
             self._enqueue(message)
-        elif method is None and has_id and _is_reply(message):
+        elif method is None and has_id and is_reply(message):
             # A result must not overtake the progress that came before it.
             (self._enqueue if self._undelivered else self._settle)(message)
-        elif not _is_reply(message):
-            self._on_junk(line, INVALID_REQUEST)
-        return None
+        elif not is_reply(message):
+            self._refuse(message)
 
     def _enqueue(self, message: Record) -> None:
         self._undelivered += 1
@@ -211,25 +220,6 @@ class Wire:
                 self.send({"id": key, "error": {"code": INTERNAL_ERROR, "message": "Internal error"}})
         finally:
             self.answering.pop(key, None)
-
-
-def _parsed(line: bytes) -> Any:
-    try:
-        return from_json(line)
-    except ValueError:
-        # JavaScript servers that shorten a text may cut a surrogate pair in two, and UTF-8 has no half.
-        # A request is never mended, for its arguments may be written to a file.
-        message = json.loads(line.decode())
-        if not _is_reply(message):
-            raise
-        return from_json(json.dumps(message, ensure_ascii=False).encode(errors="replace"))
-
-
-def _is_reply(message: Record) -> bool:
-    match message:
-        case {"result": dict()} | {"error": {"code": int(), "message": str()}}:
-            return True
-    return False
 
 
 def _closed() -> MCPError:

@@ -5,14 +5,16 @@ import os
 # These are `sqlite3` and `threading.local`, without the date handling and the rest that would slow each hook.
 from _sqlite3 import Connection, Error, connect
 from _thread import _local
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
-from swc_runtime.runs.types import StoreError
+from swc_runtime.runs.types import StoreError, WouldWait
 
 LOCK_SECONDS = 5.0
 """How long to wait for another writer. Hosts give a hook at least twice as long."""
+
+_Result = TypeVar("_Result")
 
 
 class Database(Protocol):
@@ -27,6 +29,9 @@ class Database(Protocol):
         Once it ends, the change outlives any process. With `flush` it outlives a power cut too. One begun
         within another is a part of it.
         """
+
+    def at_once(self, work: Callable[[], _Result]) -> _Result:
+        """Do `work`, but raise `WouldWait` where it would wait for another process."""
 
     def close(self) -> None:
         """Close the connections that no other thread is using. The next statement opens one again."""
@@ -50,6 +55,8 @@ class Sqlite:
                     return []
             return connection.execute(sql, values).fetchall()
         except (Error, OSError) as error:
+            if not self._patience() and getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                raise WouldWait from error
             self.close()
             raise StoreError(self._explain(error)) from error
 
@@ -69,10 +76,20 @@ class Sqlite:
             raise
         self.query("COMMIT")
 
+    def at_once(self, work: Callable[[], _Result]) -> _Result:
+        self._thread.patience = 0
+        try:
+            return work()
+        finally:
+            del self._thread.patience
+
     def close(self) -> None:
         self._thread.is_relaxed = False
         if connection := vars(self._thread).pop("connection", None):
             connection.close()
+
+    def _patience(self) -> float:
+        return getattr(self._thread, "patience", LOCK_SECONDS)
 
     def _connection(self, *, create: bool) -> Connection | None:
         """Return a connection to the file now at `path`, for a server may outlive a store."""
@@ -85,10 +102,15 @@ class Sqlite:
                 return None
             self._create()
             inode = os.lstat(self.path).st_ino
+        patience = self._patience()
         if not hasattr(self._thread, "connection") or self._thread.inode != inode:
             self.close()
             self._thread.connection, self._thread.inode = self._open(), inode
+            self._thread.timeout = patience
         connection: Connection = self._thread.connection
+        if self._thread.timeout != patience:
+            connection.execute(f"PRAGMA busy_timeout = {int(patience * 1000)}")
+            self._thread.timeout = patience
         return connection
 
     def _create(self) -> None:
@@ -108,7 +130,7 @@ class Sqlite:
             os.unlink(draft)
 
     def _open(self) -> Connection:
-        connection = connect(self.path, timeout=LOCK_SECONDS, isolation_level=None)
+        connection = connect(self.path, timeout=self._patience(), isolation_level=None)
         try:
             found = connection.execute("SELECT max(number) FROM version").fetchone()[0]
             if found != self._version:

@@ -3,10 +3,10 @@
 import itertools
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, NoReturn
 from zlib import crc32
 
 import psycopg
@@ -15,7 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 
 from swc_runtime.runs import database
-from swc_runtime.runs.types import StoreError
+from swc_runtime.runs.types import StoreError, WouldWait
 
 ANSWER_SECONDS = 7.0
 """How long to wait for a server that has gone silent: longer than for a lock, and less than a hook has."""
@@ -79,6 +79,10 @@ class Postgres:
         finally:
             del self._thread.connection
             self._give_back(connection)
+
+    def at_once(self, work: Callable[[], object]) -> NoReturn:
+        """Every statement waits for the server."""
+        raise WouldWait
 
     def close(self) -> None:
         with suppress(IndexError):

@@ -53,6 +53,7 @@ class Store:
     def __init__(self, database: Database, *, is_shared: bool = False) -> None:
         self.is_shared = is_shared
         self.transaction = database.transaction
+        self.at_once = database.at_once
         self.close = database.close
         self._database = database
         self._workflow = lru_cache(16)(lambda key: load(self.definition(key)))

@@ -71,6 +71,10 @@ class StoreError(RunError):
     """The store is locked, full, damaged or out of reach. Nothing was changed."""
 
 
+class WouldWait(BaseException):
+    """The store cannot answer `at_once`. This is no failure, so it passes the handlers of failures."""
+
+
 class Compiler(Protocol):
     """What the runtime needs of the compiler, which it never imports. Both raise `RunError`."""
 

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from contextlib import suppress
 from functools import lru_cache
@@ -10,6 +9,7 @@ from functools import lru_cache
 from swc_runtime.agent.tools.catalogue import LONGEST_TIMEOUT_MS, USUAL_TIMEOUT_MS, ToolError
 from swc_runtime.agent.tools.workspace import Workspace
 from swc_runtime.engine.effects import Site
+from swc_runtime.git import git
 from swc_runtime.runs.processes import environment, run_command
 from swc_runtime.runs.types import Record
 
@@ -59,8 +59,6 @@ def _writable(site: Site) -> list[str]:
 
 def _repository(root: str) -> str:
     """Return git's own folder, which for a worktree or a project in a subfolder lies outside the project."""
-    try:
-        command = ["git", "rev-parse", "--path-format=absolute", "--git-common-dir"]
-        return os.fsdecode(subprocess.run(command, cwd=root, capture_output=True, check=True).stdout).strip()
-    except (OSError, subprocess.SubprocessError):
-        return ""
+    return (git(root, "rev-parse", "--path-format=absolute", "--git-common-dir").output or "").removesuffix(
+        "\n"
+    )
