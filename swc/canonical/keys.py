@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from swc.syntax import tree
@@ -79,7 +80,7 @@ def _judged(extra: tree.Extra, state: tree.State | None, shared: list[tree.Permi
     if key in _ONLY_STATEWRIGHT:
         how = "it is kept in the JSON, where only Statewright acts on it"
         return Stray(extra, name, False, f"swc's runtime does not apply `{key}`", how)
-    meant = _nearest(key, [*known, *_SPELLING])
+    meant = _nearest(key, (*known, *_SPELLING))
     how = f"did you mean `{meant}`?" if meant in known and meant != key else ""
     if restricts(key, value) or (outer and key in ("fork", "invoke")):
         message = f"`{key}` looks like a restriction, but nothing applies it"
@@ -90,7 +91,7 @@ def _judged(extra: tree.Extra, state: tree.State | None, shared: list[tree.Permi
 
 def restricts(key: str, value: object) -> bool:
     """Tell whether a key with this value reads as a restriction, wherever it is."""
-    words, meant = _words(key), _nearest(key, list(_SPELLING))
+    words, meant = _words(key), _nearest(key, tuple(_SPELLING))
     if _BOUNDS.search(words) or words in _LISTS or meant not in (None, "requires_approval"):
         return value is not None
     return bool(value) and bool(meant or _SWITCHES_ON.search(words))
@@ -100,7 +101,8 @@ def _words(key: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", key).lower()
 
 
-def _nearest(key: str, known: list[str]) -> str | None:
+@lru_cache(maxsize=1024)
+def _nearest(key: str, known: tuple[str, ...]) -> str | None:
     return next(iter(get_close_matches(_words(key), known, 1, 0.8)), None)
 
 

@@ -7,18 +7,20 @@ from bisect import bisect_right
 from typing import Any, NamedTuple
 
 from swc.diagnostics import Diagnostic, Label, Span
-from swc.syntax.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_DIGITS, MAX_TOKENS
+from swc.syntax.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_DIGITS, MAX_MISTAKES, MAX_TOKENS
+from swc.syntax.pasted import character_text, closing_smart_quote, stray_line
 from swc_runtime.causes import pasted
 from swc_runtime.engine.loading import EXTENSION
 from swc_runtime.engine.wording import plain
-
-MOST_PROBLEMS = 50
 
 _DEEPEST = MAX_DEPTH + 5
 """The deepest value of a .sw file lands five levels down, as the input of a call."""
 
 _DEEPEST_EXTENSION = 5 * MAX_DEPTH
 """One bracket of a condition can take four levels there, and callees lie one inside another."""
+
+_WORTH_PLACING = 100_000
+"""The most characters of other JSON, such as a lock file given by mistake, in which places are found."""
 
 _TOO_DEEP = "too-large", f"a value may be nested at most {MAX_DEPTH} deep"
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:"{}\[\]]++')
@@ -102,6 +104,11 @@ def locate(text: str, file: str) -> Located:
         return Located(None, place, [Diagnostic("syntax", place.value, *_explained(error))])
     except (RecursionError, ValueError):
         pass  # The text is JSON up to a number or a depth past the limits, where the scan stops too.
+    else:
+        if len(text) > _WORTH_PLACING and not (
+            isinstance(value, dict) and value.keys() & {"states", "definition"}
+        ):
+            return Located(value, Place(lines, None, (0, 0)), [])
     return Located(value, *_scan(text, lines))
 
 
@@ -126,6 +133,14 @@ def _explained(error: json.JSONDecodeError) -> tuple[str, str]:
         return "the file ends in the middle of the workflow", "close each `{` and `[`"
     if mistake := pasted(after[0]):
         return f"this is not JSON: it has {mistake[0]}", mistake[1]
+    if stray := stray_line(after):
+        return stray
+    if after[0] == "'":
+        return "this is not JSON: it has a single quote", 'use double quotes (`"`)'
+    if after[0] == "\n" and closing_smart_quote(before.rpartition('"')[2]) is not None:
+        return "this string ends in a smart quote", 'use straight double quotes (`"`)'
+    if not after[0].isascii() and not after[0].isalnum():
+        return f"this is not JSON: it has {character_text(after[0])}", ""
     if after.startswith(("//", "/*", "#")):
         return "JSON has no comments", "remove it, or write the workflow as .sw"
     return f"this is not JSON: {_EXPECTED.get(error.msg, error.msg.lower())}", ""
@@ -155,7 +170,7 @@ def _scan(text: str, lines: _Text) -> tuple[Place, list[Diagnostic]]:
         place = Place(lines, key.span() if key else None, token.span())
         if name in parent.members:
             problems.append(_repeated(name, place, parent.members[name]))
-            if len(problems) == MOST_PROBLEMS:
+            if len(problems) == MAX_MISTAKES:
                 break
         parent.members[name], key = place, None
         if opens:

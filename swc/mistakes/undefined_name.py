@@ -29,6 +29,7 @@ final finished
 ```
 """
 
+import unicodedata
 from collections.abc import Collection
 
 from swc.diagnostics import Diagnostic, Fix, Span
@@ -47,7 +48,10 @@ def undefined(kind: str, name: tree.Name, known: Collection[str], advice: str) -
     # A span that covers more than the name, as a key inside `with` has, cannot simply be replaced.
     exact = name.span.end_column - name.span.column <= len(name.text) + 2
     fixes = (respelling(name, meant),) if exact else ()
-    return Diagnostic("undefined-name", name.span, message, f"did you mean `{meant}`?", fixes=fixes)
+    advice = f"did you mean `{meant}`?"
+    if _as_seen(meant) == _as_seen(name.text):
+        advice += f" They only look alike: this is {name.text!a}, and that is {meant!a}"
+    return Diagnostic("undefined-name", name.span, message, advice, fixes=fixes)
 
 
 def creations(name: tree.Name, after: Span) -> tuple[Fix, ...]:
@@ -67,6 +71,13 @@ def nearest(text: str, known: Collection[str], likeness: float = 0.6) -> str | N
     lowered = {name.lower()[:_LONGEST_COMPARED]: name for name in sorted(known, reverse=True)}
     found = get_close_matches(text.lower()[:_LONGEST_COMPARED], lowered, 1, likeness)
     return lowered[found[0]] if found else None
+
+
+def _as_seen(text: str) -> str:
+    """Drop what the eye misses: invisible characters, and the two ways in which Unicode spells an accent."""
+    return "".join(
+        c for c in unicodedata.normalize("NFKC", text[:_LONGEST_COMPARED]) if unicodedata.category(c) != "Cf"
+    )
 
 
 def respelling(name: tree.Name, meant: str) -> Fix:

@@ -10,12 +10,12 @@ from swc.mistakes.type_mismatch import comparison_problem, not_a_condition
 from swc.program import APPROVED
 from swc.resolve.scope import Scope
 from swc.syntax import tree
+from swc.syntax.limits import MAX_COMPARISONS
 from swc_runtime.engine.automaton import Datum
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Named, Not
 
-MAX_COMPARISONS = 10_000
 MAX_HEIGHT = 150
-"""The most comparisons and levels in one condition, with each guard written out."""
+"""The most levels in one condition, with each guard written out."""
 
 _APPROVAL = Datum("evidence", "bool")
 _DEFINE_GUARD = 'define it under "guards"'

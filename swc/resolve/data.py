@@ -6,6 +6,8 @@ from swc.mistakes.duplicate_name import duplicate
 from swc.mistakes.type_mismatch import wrong_value
 from swc.resolve.problems import Problems
 from swc.syntax import tree
+from swc.syntax.limits import MAX_COMMAND
+from swc.syntax.pasted import lookalike
 from swc_runtime.engine.automaton import Assignment, Datum
 from swc_runtime.engine.values import Json
 from swc_runtime.engine.wording import type_text
@@ -42,6 +44,15 @@ def assignment_of(node: tree.Assignment, datum: Datum, problems: Problems) -> As
     elif not datum.admits(node.value.value):
         problems.add(wrong_value(name, datum, node.value))
     return Assignment(name, node.op, _exact(datum, node.value.value))
+
+
+def check_command(command: tree.Text, problems: Problems) -> None:
+    """Check the command of evidence, or a scope of the shell."""
+    if len(command.text) > MAX_COMMAND:
+        message = f"this command has more than {MAX_COMMAND:,} characters"
+        problems.report("too-large", command.span, message, "put it in a script")
+    elif pasted := lookalike(command.text, is_command=True):
+        problems.report("syntax", command.span, *pasted)
 
 
 def _typed(node: tree.Variable | tree.Evidence, problems: Problems) -> Datum | None:
@@ -86,6 +97,7 @@ def _measured(node: tree.Evidence, datum: Datum, problems: Problems) -> Datum:
     if not node.command.text.strip():
         message = f"the evidence `{node.name.text}` has no command"
         problems.report("type-mismatch", node.command.span, message, "an empty command would always succeed")
+    check_command(node.command, problems)
     if node.exits is not None and datum.type != "bool":
         message = f"`exits` is for bool evidence, but `{node.name.text}` is {datum.type}"
         advice = "other evidence is read from the last line that a successful command prints"

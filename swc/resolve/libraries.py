@@ -10,7 +10,7 @@ from swc.resolve.problems import Problems
 from swc.syntax import tree
 
 MAX_NESTING = 50
-"""How long a chain of `use`, of `call` or of tool sets may be."""
+"""How long a chain of `use` or of tool sets may be."""
 
 
 class Layer(NamedTuple):
@@ -80,7 +80,7 @@ class Layers:
         if source.file in self._open:
             advice = "move what they share into a library that takes in neither"
             self._problems.add(circle("library", "uses", self._open, source.file, span, advice))
-        elif len(self._open) >= MAX_NESTING:
+        elif len(self._open) > MAX_NESTING:
             self._problems.report("too-large", span, f"libraries are nested more than {MAX_NESTING} deep")
         elif source.file not in self._seen:
             file = self._parse(source)

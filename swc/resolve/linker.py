@@ -1,5 +1,6 @@
 """From one text to its `Program`, through every library and callee that it needs."""
 
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from swc.diagnostics import Diagnostic, Span
@@ -11,7 +12,7 @@ from swc.resolve.assembly import Assembly
 from swc.resolve.ignores import Ignores
 from swc.resolve.libraries import Layer, Layers, fetch_problem, header_of
 from swc.resolve.loader import Loader, Source, Unreadable
-from swc.resolve.problems import Problems
+from swc.resolve.problems import Problems, TooManyMistakes
 from swc.resolve.rules import Rules
 from swc.resolve.scope import Scope
 from swc.syntax import tree
@@ -43,19 +44,26 @@ class Linker:
 
     def link(self, source: Source) -> Program | None:
         """Resolve a workflow. A library is checked, and gives None, as does a mistake of names or types."""
-        file = self._read(source)
-        if not file.statements and not self._is_garbled:
-            advice = "a workflow begins with `workflow NAME`, and has a state and an end"
-            self.problems.report("syntax", Span(source.file, 1, 1, 1, 1), "this file is empty", advice)
-        program = self._program(file)
-        return None if self.problems.stops else program
+        with suppress(TooManyMistakes):
+            file = self._read(source)
+            if not file.statements and not self._is_garbled:
+                advice = "a workflow begins with `workflow NAME`, and has a state and an end"
+                self.problems.report("syntax", Span(source.file, 1, 1, 1, 1), "this file is empty", advice)
+            program = self._program(file)
+            return None if self.problems.stops else program
+        return None
 
     def policy(self) -> State:
         """Resolve the policy alone, to a state that allows all that it does not deny or ask about."""
+        state = State("policy", allow=(Rule("*"),))
+        with suppress(TooManyMistakes):
+            return self._under_policy(state)
+        return state
+
+    def _under_policy(self, state: State) -> State:
         nowhere = Span(self._origin, 1, 1, 1, 1)
         layers = Layers(self._loader, self._library, self.problems)
         layers.add_policy(self._origin, nowhere)
-        state = State("policy", allow=(Rule("*"),))
         if self.problems.stops:
             return state
         # The policy's other lines may name what only a workflow declares.

@@ -5,11 +5,14 @@ from collections.abc import Collection
 from swc.diagnostics import Diagnostic, Fix, Label, Span
 from swc.mistakes.undefined_name import undefined
 from swc.syntax import tree
+from swc.syntax.limits import MAX_MISTAKES
 
 _STOPPING = {"syntax", "undefined-name", "duplicate-name", "type-mismatch", "too-large", "recursive-call"}
-_MOST_SUGGESTIONS = 50
-"""Finding the nearest name takes a pass over all names, so a file full of unknown ones gets only so many."""
 _MOST_LABELS = 5
+
+
+class TooManyMistakes(Exception):
+    """`Problems` has `MAX_MISTAKES`, and there is no use in looking for more."""
 
 
 class Problems:
@@ -18,11 +21,19 @@ class Problems:
     def __init__(self) -> None:
         self.found: list[Diagnostic] = []
         self.stops = 0
+        self._mistakes: set[tuple[Span, str]] = set()
         self._undefined: dict[tuple[str, str], int] = {}
 
     def add(self, *diagnostics: Diagnostic) -> None:
-        self.found += diagnostics
-        self.stops += sum(diagnostic.code in _STOPPING for diagnostic in diagnostics)
+        for diagnostic in diagnostics:
+            self.found.append(diagnostic)
+            if diagnostic.code in _STOPPING:
+                self.stops += 1
+                self._mistakes.add((diagnostic.span, diagnostic.message))
+            if len(self._mistakes) == MAX_MISTAKES:
+                enough = f"swc stopped looking after {MAX_MISTAKES} mistakes"
+                self.found[-1] = diagnostic._replace(help=f"{diagnostic.help}\n{enough}".lstrip())
+                raise TooManyMistakes
 
     def add_and_go_on(self, diagnostic: Diagnostic) -> None:
         self.found.append(diagnostic)
@@ -42,8 +53,7 @@ class Problems:
         """Report an unknown name once in each file: a slip in a declaration must not echo at every use."""
         index = self._undefined.setdefault((name.text, name.span.file), len(self.found))
         if index == len(self.found):
-            candidates = known if len(self._undefined) <= _MOST_SUGGESTIONS else ()
-            problem = undefined(kind, name, candidates, help)
+            problem = undefined(kind, name, known, help)
             self.add(problem._replace(subject=state, fixes=problem.fixes + fixes))
             return
         self.stops += 1

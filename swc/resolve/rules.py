@@ -111,6 +111,9 @@ class Rules:
         otherwise = usual if node.otherwise is None else scope.state(node.otherwise, state)
         if isinstance(node, tree.Call):
             return self._call(node, then, otherwise)
+        if not node.branches:
+            advice = "write each as `NAME: FIRST_STATE -> FINAL`"
+            self._problems.report("syntax", node.span, "this fork has no branches", advice)
         names: dict[str, Span] = {}
         for name in (branch.name for branch in node.branches):
             if name.text in names:

@@ -6,9 +6,11 @@ from swc.diagnostics import Diagnostic, Span
 from swc.mistakes.recursive_call import circle
 from swc.mistakes.undefined_name import nearest, respelling
 from swc.program import Written
+from swc.resolve.data import check_command
 from swc.resolve.libraries import MAX_NESTING
 from swc.resolve.scope import Scope
 from swc.syntax import tree
+from swc.syntax.pasted import lookalike
 from swc_runtime.engine.automaton import Rule
 from swc_runtime.engine.patterns import path_problem
 from swc_runtime.engine.tools import BUILT_IN, EDITORS, READERS, acts_like, canonical
@@ -75,7 +77,9 @@ class Tools:
         return [Member(Rule(member.rule.tool, scopes), tool.span, spans) for member in members]
 
     def check_path(self, pattern: tree.Text) -> None:
-        if problem := path_problem(pattern.text):
+        if pasted := lookalike(pattern.text, is_command=False):
+            self._problems.report("syntax", pattern.span, *pasted)
+        elif problem := path_problem(pattern.text):
             self._problems.report("syntax", pattern.span, f"this pattern would not match as meant: {problem}")
 
     def _members(self, declared: tree.ToolSet, span: Span) -> list[Member]:
@@ -105,6 +109,8 @@ class Tools:
                 self._problems.report("type-mismatch", scope.span, "a command or path cannot be empty")
             elif like in (*READERS, *EDITORS):
                 self.check_path(scope)
+            elif like == "Bash":
+                check_command(scope, self._problems)
 
     def _notice_slip(self, name: tree.Name) -> None:
         """A misspelt set would pass for a tool that nobody has, and a `deny` of it would deny nothing."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from swc.syntax.lexer import TABLES, Token
 from swc.syntax.tables import END
 
-_LOOKAHEAD = 4
+LOOKAHEAD = 4
 _TERMINALS = (*TABLES.literals.values(), *TABLES.patterns, END)
 
 
@@ -30,7 +30,7 @@ def expected(stack: Sequence[int]) -> list[str]:
 
 def reading(stack: Sequence[int], tokens: Sequence[Token], index: int) -> str:
     """Choose between a keyword and a name where both fit. The keyword wins unless the name gets further."""
-    ahead = tokens[index : index + _LOOKAHEAD]
+    ahead = tokens[index : index + LOOKAHEAD]
     return max((ahead[0].kind, "NAME"), key=lambda kind: _reach(after(stack, kind), ahead[1:]))
 
 

@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from swc.diagnostics import Span
 from swc.syntax import tables
-from swc.syntax.limits import MAX_DEPTH, MAX_DIGITS, MAX_TOKENS
+from swc.syntax.limits import MAX_DIGITS, MAX_TOKENS
 from swc.syntax.literals import is_bare, read_name, read_string
+from swc.syntax.pasted import STRAY_LINE
 from swc.syntax.tree import Comment
 from swc_runtime.engine.wording import plain
 
@@ -19,11 +21,12 @@ _SIGNS = sorted(set(TABLES.literals) - KEYWORDS, key=len, reverse=True)
 _MISTYPED = (
     r'"""[\s\S]*',
     r'"[^"\n]*+(?:\n[^"\n]*+){1,20}"(?=[ \t]*\n)',
+    r"[“”]{3}[^“”]*+[“”]{3}",
     r"""[“”„‘’«'][^\n“”„‘’«»'"]*+[“”‘’»'"]""",  # noqa: RUF001
     r'["`][^\n]*(?=\}[ \t]*\n)',
     r'["`][^\n]*',
     r"//[^\n]*",
-    r"&&|\|\||\+\+",
+    r"&&|\|\||\+\+|[\u2013\u2014]>",
 )
 """Open strings, wrong quotes and other languages' signs, each taken whole so that it is one mistake."""
 
@@ -31,6 +34,7 @@ _ALTERNATIVES = (
     r"\n",
     rf"(?>{_PATTERNS['NUMBER']})(?!-*(?:[\w*]|[^\x00-\x7f\s]))",
     _PATTERNS["PATTERN"],
+    STRAY_LINE,
     r"===|!==|=>|-->|<>",
     *map(re.escape, _SIGNS),
     _PATTERNS["STRING"],
@@ -41,9 +45,6 @@ _ALTERNATIVES = (
 )
 _TOKEN = re.compile(rf"([^\S\n]*+)({'|'.join(_ALTERNATIVES)})")
 _WHOLE_TOKEN = {kind: re.compile(_PATTERNS[kind]).fullmatch for kind in ("STRING", "WHOLE", "NUMBER")}
-_DEEPER = frozenset({"(", "[", "{", "not"})
-_HOPELESS = 16 * MAX_DEPTH
-"""The parser refuses a file that opens so many levels in a row, so the rest of it need not be split."""
 
 
 class Token(NamedTuple):
@@ -58,17 +59,29 @@ class Token(NamedTuple):
 
 def tokenize(text: str, file: str) -> tuple[list[Token], list[Comment]] | None:
     """Split `text`, whose last line needs no ending. Give None if there are too many tokens."""
+    comments: list[Comment] = []
+    tokens = scan(text, file, comments)
+    return None if tokens is None else (list(tokens), comments)
+
+
+def scan(text: str, file: str, comments: list[Comment]) -> Iterator[Token] | None:
+    """Do as `tokenize` does, but only as far as the tokens are asked for. `comments` is filled on the way."""
     text = plain(text) + "\n"
     if text.count("\n") > MAX_TOKENS:
         return None
     if len(text) > MAX_TOKENS and _TOKEN.subn("", text, MAX_TOKENS + 1)[1] > MAX_TOKENS:
         return None
-    tokens: list[Token] = []
-    comments: list[Comment] = []
+    return _tokens(text, file, comments)
+
+
+def end_after(last: Span) -> Token:
+    return Token(tables.END, "", None, False, Span(last.file, *last[3:], *last[3:]))
+
+
+def _tokens(text: str, file: str, comments: list[Comment]) -> Iterator[Token]:
     known: dict[str, tuple[str, str, Any, bool]] = {}
     new = tuple.__new__  # A third of the cost of calling the class, and this runs for every token.
     line = column = 1
-    depth = 0
     for match in _TOKEN.finditer(text):
         gap, spelling = match.groups()
         start = column + len(gap)
@@ -84,18 +97,10 @@ def tokenize(text: str, file: str) -> tuple[list[Token], list[Comment]] | None:
         else:
             span = new(Span, (file, line, start, line, column))
         if head[0] == "COMMENT":
-            comments.append(Comment(spelling.rstrip(), bool(tokens) and tokens[-1].kind != "NEWLINE", span))
+            comments.append(Comment(spelling.rstrip(), start > len(gap) + 1, span))
         else:
-            tokens.append(new(Token, (*head, span)))
-            if spelling in _DEEPER:
-                depth += 1
-                if depth > _HOPELESS:
-                    break
-            else:
-                depth = 0
-    last = tokens[-1].span
-    tokens.append(Token(tables.END, "", None, False, Span(file, *last[3:], *last[3:])))
-    return tokens, comments
+            yield new(Token, (*head, span))
+    yield end_after(span)
 
 
 def _classify(spelling: str) -> tuple[str, str, Any, bool]:

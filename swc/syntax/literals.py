@@ -5,6 +5,7 @@ import re
 import textwrap
 
 _NAME_ESCAPE = re.compile(r"\\(?:u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|([`\\]))")
+_INDENT = re.compile("^[ \t\xa0]+", re.MULTILINE)
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
 """Characters that would break a line, drive a terminal or reorder the text around them."""
 
@@ -28,6 +29,8 @@ def read_string(spelling: str) -> str:
     """Give the text of a string of either kind. Raise `ValueError` for an escape that means nothing."""
     if spelling.startswith('"""'):
         first, _, rest = spelling[3:-3].partition("\n")
+        # A web page indents with no-break spaces.
+        rest = _INDENT.sub(lambda found: found[0].replace("\xa0", " "), rest) if "\xa0" in rest else rest
         return f"{first.lstrip()}\n{textwrap.dedent(rest)}".strip("\n")
     if "\\" not in spelling:
         return spelling[1:-1]

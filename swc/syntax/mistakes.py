@@ -2,7 +2,6 @@
 
 import difflib
 import json
-import unicodedata
 from collections.abc import Sequence
 
 from swc.diagnostics import Diagnostic, Fix, Label, Span
@@ -16,8 +15,9 @@ from swc.syntax.forms import (
     name_wanted,
 )
 from swc.syntax.lexer import KEYWORDS, Token
-from swc.syntax.limits import MAX_DEPTH, MAX_DIGITS
+from swc.syntax.limits import MAX_COMPARISONS, MAX_DEPTH, MAX_DIGITS
 from swc.syntax.literals import is_bare, quote, quote_name
+from swc.syntax.pasted import character_text, closing_smart_quote, stray_line
 from swc.syntax.tables import END
 from swc_runtime.engine.wording import series
 
@@ -27,6 +27,7 @@ ACTIONS = frozenset(f"'{keyword}'" for keyword in ACTION_FORMS)
 STATEMENTS = DECLARATIONS | RULES | ACTIONS
 
 _BREAKS = "a line may break only after a comma or inside brackets"
+_LONGEST_SHOWN = 40
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = "“”„‘’«'"  # noqa: RUF001
 _COMPARISONS = ("'=='", "'!='", "'<'", "'<='", "'>'", "'>='", "'in'", "'contains'", "'exists'")
@@ -41,6 +42,8 @@ _SIGNS = {
     "=>": ("->", ">="),
     "-->": ("->",),
     "→": ("->",),
+    "\N{EN DASH}>": ("->",),
+    "\N{EM DASH}>": ("->",),
     ">": ("->",),
     "&&": ("and",),
     "&": ("and",),
@@ -64,6 +67,8 @@ def explain(statement: Sequence[Token], found: Token, following: Token, expected
     if not statement:
         return _bad_start(found, expected)
     previous = statement[-1]
+    if previous.kind == "','" and found.kind in ("']'", "'}'"):
+        return trailing_comma(previous)
     span = _end_of(previous) if found.kind in ("NEWLINE", END) else found.span
     message = f"expected {_wanted(statement, expected)} after {_shown(previous)}, found {_shown(found)}"
     help_, fixes = _advice(statement, found, following, expected)
@@ -81,11 +86,19 @@ def too_deep(token: Token) -> Diagnostic:
     return Diagnostic("too-large", token.span, message, "flatten it, or name a part of it with `guard`")
 
 
+def too_long(token: Token) -> Diagnostic:
+    return Diagnostic(
+        "too-large", token.span, f"this condition has more than {MAX_COMPARISONS:,} comparisons"
+    )
+
+
 def unclosed(opening: Token, noticed: Token) -> Diagnostic:
-    closer = _CLOSERS[opening.text]
+    # Recovery may have put the bracket in, and such a token has a kind but no text.
+    bracket = opening.kind.strip("'")
+    closer = _CLOSERS[bracket]
     where = "at the end of the file" if noticed.kind == END else f"before line {noticed.span.line}"
     labels = () if noticed.kind == END else (Label(noticed.span, "it is still open here"),)
-    message = f"this `{opening.text}` is never closed"
+    message = f"this `{bracket}` is never closed"
     return Diagnostic("syntax", opening.span, message, f"add `{closer}` {where}", labels=labels)
 
 
@@ -101,7 +114,7 @@ def trailing_comma(comma: Token) -> Diagnostic:
 
 def intended_keyword(found: Token, expected: list[str]) -> str | None:
     """Find the keyword that fits here and that `found` is a slip for."""
-    if found.kind != "NAME" or not is_bare(found.text):
+    if found.kind != "NAME" or len(found.text) > _LONGEST_SHOWN or not is_bare(found.text):
         return None
     word = found.text.lower()
     keywords = [kind[1:-1] for kind in expected if kind[1:-1] in KEYWORDS]
@@ -133,21 +146,24 @@ def _bad_token(found: Token) -> Diagnostic | None:
         return Diagnostic("too-large", span, "this number is too large", help_)
     if found.kind != "BAD" or text in _SIGNS:
         return None
+    if stray := stray_line(text):
+        return Diagnostic("syntax", span, *stray, fixes=(Fix("Remove it", span, ""),))
     if text[0] in '"`':
         return _bad_string(found)
     if text[0] in _QUOTES:
         message = f'a string goes in straight double quotes (`"`), not in `{text[0]}`'
-        fixes = _write(found, quote(text[1:-1])) if text[1:] else ()
+        straight = f'"""{text[3:-3]}"""' if text[1:2] in ("“", "”") and text[5:] else quote(text[1:-1])
+        fixes = _write(found, straight) if text[1:] else ()
         return Diagnostic("syntax", span, message, 'put `"` at both ends', fixes=fixes)
     if text.startswith("//"):
         fixes = _write(found, f"#{text[2:]}")
         return Diagnostic("syntax", span, "a comment starts with `#`", "write `#` for `//`", fixes=fixes)
     if text == ";":
         return Diagnostic("syntax", span, "statements are not parted by `;`", "write one statement a line")
-    offset, odd = next((place, c) for place, c in enumerate(text) if not is_bare(f"a{c}a") or len(text) == 1)
-    shown = f"`{odd}`" if odd.isascii() and odd.isprintable() else _character(odd)
+    odd = next(c for c in dict.fromkeys(text) if not is_bare(f"a{c}a") or len(text) == 1)
+    shown = f"`{odd}`" if odd.isascii() and odd.isprintable() else character_text(odd)
     help_ = 'commands, paths and text go in "quotes", and a name with such a character in `backticks`'
-    return Diagnostic("syntax", _part(span, offset, 1), f"{shown} has no meaning here", help_)
+    return Diagnostic("syntax", _part(span, text.index(odd), 1), f"{shown} has no meaning here", help_)
 
 
 def _bad_string(found: Token) -> Diagnostic:
@@ -167,6 +183,14 @@ def _bad_string(found: Token) -> Diagnostic:
         else:
             message = "this string has half of a surrogate pair, which is no character"
             return Diagnostic("syntax", span, message, "write the character itself")
+    if (smart := closing_smart_quote(text.partition("\n")[0])) is not None:
+        quote_span, message = (
+            _part(span, smart, 1),
+            'a string ends in a straight double quote (`"`), not in `”`',
+        )
+        return Diagnostic(
+            "syntax", quote_span, message, 'write `"`', fixes=(Fix('Write "', quote_span, '"'),)
+        )
     help_ = 'end it with `"` on the same line; text of several lines goes between `"""`'
     return Diagnostic(
         "syntax", _part(span, 0, len(text.split("\n")[0])), "this string is never closed", help_
@@ -255,11 +279,7 @@ def _shown(token: Token) -> str:
             token.kind
         ]
     text = token.value if token.kind == "NAME" else token.text
-    return quote_name(text if len(text) <= 40 else f"{text[:40]}...")
-
-
-def _character(odd: str) -> str:
-    return f"the character U+{ord(odd):04X} ({unicodedata.name(odd, 'unprintable').lower()})"
+    return quote_name(text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}...")
 
 
 def _like(form: str) -> str:

@@ -1,14 +1,17 @@
 """Text to tree. Parsing always gives a tree, and a diagnostic for each statement that it had to leave out."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from swc.diagnostics import Diagnostic, Span
 from swc.syntax import automaton, build, tree
-from swc.syntax.lexer import TABLES, Token, tokenize
-from swc.syntax.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_TOKENS
+from swc.syntax.lexer import TABLES, Token, end_after, scan
+from swc.syntax.limits import MAX_CHARACTERS, MAX_COMPARISONS, MAX_DEPTH, MAX_MISTAKES, MAX_TOKENS
+from swc.syntax.tables import END
 
-MAX_MISTAKES = 50
-"""Past so many, the text is not a workflow with mistakes in it, and parsing stops."""
+BATCH = 50_000
+"""How many tokens are split off at a time, and how many more after a mistake."""
 
 _STATES = TABLES.states
 _PRODUCTIONS = [
@@ -16,7 +19,10 @@ _PRODUCTIONS = [
     for symbol, size, builder, gaps in TABLES.productions
 ]
 _OPENING = frozenset({"'('", "'['", "'{'", "'not'"})
-_NESTING = _OPENING | {"')'", "']'", "'}'"}
+_CLOSING = frozenset({"')'", "']'", "'}'"})
+_BEFORE_A_CONDITION = frozenset({"'if'", "'guard'", "'prove'"})
+JOINTS = frozenset({"'and'", "'or'"})
+_COUNTED = _OPENING | _CLOSING | _BEFORE_A_CONDITION | JOINTS
 
 
 def parse(text: str, file: str) -> tuple[tree.File, list[Diagnostic]]:
@@ -30,19 +36,38 @@ def parse(text: str, file: str) -> tuple[tree.File, list[Diagnostic]]:
     if "\0" in text:
         message = "this file holds binary data, and a workflow is text"
         return nothing, [Diagnostic("syntax", start, message, "if it is a workflow, save it as UTF-8")]
-    lexed = tokenize(text, file)
-    if lexed is None:
+    comments: list[tree.Comment] = []
+    stream = scan(text, file, comments)
+    if stream is None:
         message = f"this file has more than {MAX_TOKENS:,} words, signs and line breaks"
         return nothing, [Diagnostic("too-large", start, message, split)]
-    tokens, comments = lexed
     parser = Parser()
-    if (stuck := parser.feed(tokens, 0)) is not None:
+    tokens, stuck = _feed_all(parser, stream)
+    if stuck is not None:
         # The wording of mistakes is a good part of this package, and a sound file needs none of it.
         from swc.syntax.recovery import recover
 
-        recover(parser, tokens, stuck)
+        tokens += islice(stream, BATCH)
+        is_cut = tokens[-1].kind != END
+        if is_cut:
+            tokens.append(end_after(tokens[-1].span))
+        recover(parser, tokens, stuck, only_first=is_cut)
     whole = Span(file, 1, 1, *tokens[-1].span[3:])
     return tree.File(tuple(parser.values[1]), tuple(comments), span=whole), parser.diagnostics
+
+
+def _feed_all(parser: "Parser", stream: Iterator[Token]) -> tuple[list[Token], int | None]:
+    """Give the tokens that were split off, and the index of the first that does not fit, if any."""
+    tokens: list[Token] = []
+    first = 0
+    while True:
+        tokens += islice(stream, BATCH)
+        has_ended = tokens[-1].kind == END
+        stop = len(tokens) if has_ended else len(tokens) - automaton.LOOKAHEAD
+        stuck = parser.feed(tokens, first, stop)
+        if has_ended or stuck is not None:
+            return tokens, stuck
+        first = stop
 
 
 class Parser:
@@ -56,11 +81,12 @@ class Parser:
         """The open brackets inside which a line may break. A block's braces are not among them."""
         self.last = Token("NEWLINE", "\n", None, False, tree.NOWHERE)
         self.diagnostics: list[Diagnostic] = []
+        self._comparisons = 0
 
-    def feed(self, tokens: list[Token], first: int) -> int | None:
-        """Take tokens from `first` on, and give the index of the one that does not fit, if any."""
+    def feed(self, tokens: list[Token], first: int, stop: int | None = None) -> int | None:
+        """Take the tokens from `first` to `stop`, and give the index of the one that does not fit, if any."""
         states, values, starts = self.states, self.values, self.starts
-        for index in range(first, len(tokens)):
+        for index in range(first, len(tokens) if stop is None else stop):
             token = tokens[index]
             kind = token.kind
             if kind == "NEWLINE" and self._continues(tokens, index):
@@ -73,7 +99,7 @@ class Parser:
                 if self._reduce(~move) == "start":
                     return None
                 row = _STATES[states[-1]]
-            if move is None or (kind in _NESTING and not self._nest(token, move)):
+            if move is None or (kind in _COUNTED and not self._is_within_limits(token, move)):
                 return index
             states.append(move)
             values.append(token)
@@ -94,9 +120,12 @@ class Parser:
             index + 1 < len(tokens) and tokens[index + 1].kind == "'{'" and "'{'" in _STATES[self.states[-1]]
         )
 
-    def _nest(self, token: Token, state: int) -> bool:
-        """Keep track of brackets, and tell whether the depth is still within its limit."""
-        if token.kind not in _OPENING:
+    def _is_within_limits(self, token: Token, state: int) -> bool:
+        """Keep track of brackets and of the length of a condition."""
+        if token.kind in JOINTS or token.kind in _BEFORE_A_CONDITION:
+            self._comparisons = self._comparisons + 1 if token.kind in JOINTS else 1
+            return self._comparisons <= MAX_COMPARISONS
+        if token.kind in _CLOSING:
             del self.brackets[-1:]
             return True
         if token.kind != "'not'" and "NEWLINE" not in _STATES[state]:
@@ -123,7 +152,8 @@ class Parser:
             value = builder(span, parts)
         except build.RepeatedKey as repeated:
             value = repeated.value
-            self.diagnostics.append(repeated.diagnostic)
+            if len(self.diagnostics) < MAX_MISTAKES:
+                self.diagnostics.append(repeated.diagnostic)
         states[base:] = (_STATES[states[base - 1]][symbol],)
         values[base:] = (value,)
         starts[base:] = (first,)

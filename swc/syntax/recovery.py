@@ -2,7 +2,8 @@
 
 from swc.syntax import automaton, mistakes
 from swc.syntax.lexer import TABLES, Token
-from swc.syntax.parser import MAX_MISTAKES, Parser
+from swc.syntax.limits import MAX_MISTAKES
+from swc.syntax.parser import JOINTS, Parser
 from swc.syntax.tables import END
 
 _OPEN = ("'('", "'['", "'{'")
@@ -10,7 +11,7 @@ _CLOSE = ("')'", "']'", "'}'")
 _HEADS = ("'state'", "'final'", "'failure'", "'test'")
 
 
-def recover(parser: Parser, tokens: list[Token], stuck: int | None) -> None:
+def recover(parser: Parser, tokens: list[Token], stuck: int | None, *, only_first: bool) -> None:
     """Report the token at `stuck`, and parse the rest. `tokens` is mended on the way."""
     brackets = "".join(token.text if token.kind in _OPEN + _CLOSE else " " for token in tokens)
     last = max((index for index, token in enumerate(tokens) if token.text.strip()), default=0)
@@ -27,7 +28,11 @@ def recover(parser: Parser, tokens: list[Token], stuck: int | None) -> None:
         if not about_braces:
             line = token.span.line
             miscounted |= token.kind != "STRING" and ("{" in token.text or "}" in token.text)
-        if len(parser.diagnostics) >= MAX_MISTAKES or parser.diagnostics[-1].code == "too-large":
+        if (
+            only_first
+            or len(parser.diagnostics) >= MAX_MISTAKES
+            or parser.diagnostics[-1].code == "too-large"
+        ):
             parser.unwind(2)
             return
         stuck = parser.feed(tokens, resume)
@@ -56,7 +61,8 @@ class _Recovery:
     def run(self) -> int:
         """Report the mistake, and give the index to go on from."""
         if self.token.kind in self.expected and self.token.kind != END:
-            self.parser.diagnostics.append(mistakes.too_deep(self.token))
+            past_a_limit = mistakes.too_long if self.token.kind in JOINTS else mistakes.too_deep
+            self.parser.diagnostics.append(past_a_limit(self.token))
             return self.stuck
         for attempt in (self._fork_without_brace, self._unclosed_block, self._run_on, self._misspelt):
             if (resume := attempt()) is not None:

@@ -115,3 +115,12 @@ def test_the_size_of_an_edit_in_a_test_is_built_and_imported():
     text = source("allow Edit") + 'test "t" { accept Edit("a") with 1 line -> a }'
 
     assert 'accept Edit("a") with 1 line -> a' in imported(built(text))
+
+
+def test_json_that_is_kept_by_hand_can_excuse_a_states_instructions():
+    state = {"instructions": "Fix the bug.", "allowed_tools": ["Read"], "on": {"DONE": "done"}}
+    document = {"id": "w", "initial": "a", "states": {"a": state, "done": {"type": "final"}}}
+    excused = document | {"x-swc": {"version": 1, "excused": ["a"]}}
+
+    assert [each.code for each in compile_text(json.dumps(document), "w.json").errors] == ["missing-tool"]
+    assert compile_text(json.dumps(excused), "w.json").ok

@@ -207,3 +207,13 @@ def test_a_chain_of_calls_has_a_limit(save):
         save(f"w{index}.sw", calling(f"w{index}", f"w{index + 1}"))
 
     assert codes(compile_file("w0.sw")) == ["too-large"]
+
+
+@pytest.mark.parametrize(("libraries", "expected"), [(50, []), (51, ["too-large"])])
+def test_a_chain_of_libraries_may_be_as_long_as_the_manual_says(save, libraries, expected):
+    for number in range(1, libraries + 1):
+        save(f"{number}.sw", f'use "{number + 1}.sw"' if number < libraries else "deny WebFetch")
+
+    compilation = compile_file(save("main.sw", 'workflow w\nuse "1.sw"\nfinal done'), verify=False)
+
+    assert codes(compilation) == expected

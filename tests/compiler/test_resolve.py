@@ -3,6 +3,7 @@
 import pytest
 
 from swc.compiler import compile_text
+from swc.syntax.limits import MAX_COMMAND, MAX_MISTAKES
 from swc_runtime.engine.automaton import Limits, Rule
 from swc_runtime.engine.conditions import Compare, Junction, Named
 
@@ -243,3 +244,49 @@ def test_a_comment_excuses_instructions_but_not_a_need():
 
     assert (excused.ok, excused.program.excused) == (True, ("work",))
     assert [each.code for each in needy.errors] == ["missing-tool"]
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ('deny Bash("git\xa0push")', "no-break space"),
+        ('deny Bash("git push \N{EM DASH}force")', "em dash"),
+        ('deny Read("\u200b.env")', "zero width space"),
+        ('evidence ok = "pytest \N{EN DASH}q"', "en dash"),
+        ('interrupt i on "db/**\xa0" -> work', "no-break space"),
+    ],
+)
+def test_a_command_or_path_that_only_looks_right_is_refused(line, named):
+    (error,) = compile_text(flow(line), verify=False).errors
+
+    assert named in error.message
+
+
+@pytest.mark.parametrize(
+    "line", ["deny Bash(\"grep 'a\xa0b \N{EM DASH}c'\")", 'deny Edit("notes \N{EN DASH}old/größe.md")']
+)
+def test_such_characters_may_be_meant_in_quotes_and_a_dash_in_a_path(line):
+    assert errors(flow(line)) == []
+
+
+def test_names_that_only_look_alike_are_spelled_out():
+    (error,) = compile_text(flow("final pr\xfcfen", "on GO -> pru\u0308fen"), verify=False).errors
+
+    assert "'pru\\u0308fen'" in error.help
+
+
+def test_a_fork_needs_a_branch():
+    assert errors(flow(inside="on GO -> fork all {} then done")) == ["syntax"]
+
+
+def test_a_command_that_no_shell_would_take_is_too_large():
+    assert errors(flow(f'allow Bash("{"x" * (MAX_COMMAND + 1)}")')) == ["too-large"]
+
+
+def test_resolving_stops_after_so_many_mistakes_and_says_so():
+    lines = "\n".join(f"on E{number} -> s{number}" for number in range(2 * MAX_MISTAKES))
+
+    found = compile_text(flow(inside=lines)).errors
+
+    assert len(found) == MAX_MISTAKES
+    assert "stopped looking" in found[-1].help

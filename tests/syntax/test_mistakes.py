@@ -43,6 +43,12 @@ def test_the_report_and_what_is_kept(case):
         "allow Read,\nfinal a",
         'workflow "my flow"',
         "// note",
+        "```sw\nfinal a",
+        "<<<<<<< HEAD\nfinal a",
+        "on A \N{EN DASH}> b",
+        'model "haiku”',
+        "“””Be brief.”””",
+        "meta m = [1, 2,]",
     ],
 )
 def test_one_mistake_gives_one_message_whose_fix_mends_it(text):
@@ -52,6 +58,12 @@ def test_one_mistake_gives_one_message_whose_fix_mends_it(text):
     mended = text[: fix.span.column - 1] + fix.text + text[fix.span.end_column - 1 :]
 
     assert parse(mended, "a.sw")[1] == []
+
+
+def test_a_fork_that_lacks_both_braces_is_reported():
+    diagnostics = parse("on X -> fork all\n  a: b -> c\nfinal d", "a.sw")[1]
+
+    assert diagnostics[0].span.line == 1
 
 
 def test_binary_data_is_named_as_such():

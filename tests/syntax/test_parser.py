@@ -2,11 +2,12 @@
 
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 
 from swc.syntax import limits, tree
-from swc.syntax.parser import MAX_MISTAKES, parse
+from swc.syntax.parser import BATCH, parse
 from swc.syntax.printer import statement_text
 
 
@@ -106,7 +107,50 @@ def test_past_a_limit_of_size_there_is_one_message(make):
 
 
 def test_other_text_gets_a_bounded_number_of_messages():
-    assert len(parse("Dear reader, this is a letter.\n" * 1000, "a.sw")[1]) == MAX_MISTAKES
+    assert len(parse("Dear reader, this is a letter.\n" * 1000, "a.sw")[1]) == limits.MAX_MISTAKES
+
+
+def test_a_long_file_is_not_read_far_past_its_first_mistake():
+    file, diagnostics = parse("final a\nfinal\nfinal\n" + "final b\n" * BATCH, "a.sw")
+
+    assert [each.span.line for each in diagnostics] == [2]
+    assert file.span.end_line < BATCH
+
+
+@pytest.mark.parametrize("shift", range(12))
+def test_where_a_batch_of_tokens_ends_makes_no_difference(monkeypatch, shift):
+    text = "\n" * shift + "prove never only after always # note\nstate a\n{ on X -> call if call }\n" * 3
+    whole = parse(text, "a.sw")
+
+    monkeypatch.setattr("swc.syntax.parser.BATCH", 12)
+
+    assert parse(text, "a.sw") == whole
+    assert whole[1] == []
+
+
+def test_a_condition_is_refused_at_the_comparison_that_is_one_too_many():
+    half = f"({' and '.join('a' * (limits.MAX_COMPARISONS // 2))})"
+
+    assert parse(f"guard g = {half} or {half}\nguard h = a or b", "a.sw")[1] == []
+    assert [each.code for each in parse(f"guard g = {half} or {half} or a", "a.sw")[1]] == ["too-large"]
+
+
+def test_a_long_name_takes_little_memory():
+    text = "final " + "a-" * 100_000 + "a"
+
+    tracemalloc.start()
+    diagnostics = parse(text, "a.sw")[1]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    assert diagnostics == []
+    assert peak < 10 * len(text)
+
+
+def test_a_long_string_may_be_indented_with_no_break_spaces():
+    file, _ = parse('"""\n\xa0\xa0One.\n\xa0 \xa0\xa0Two.\n\xa0\xa0"""', "a.sw")
+
+    assert file.statements[0].text == "One.\n  Two."
 
 
 def test_a_sound_file_loads_neither_lark_nor_the_wording_of_mistakes():
