@@ -59,6 +59,8 @@ def datum_json(datum: Datum) -> Object:
     fields: Object = {"kind": datum.kind, "type": list(datum.choices) or datum.type}
     if datum.kind == "evidence":
         fields |= present({"command": datum.command, "exits": datum.exits or None, "seconds": datum.seconds})
+    if datum.env is not None:
+        fields["env"] = dict(datum.env)
     return fields
 
 

@@ -13,7 +13,7 @@ from swc.resolve.scenarios import Scenarios
 from swc.resolve.scope import Restatable, Scope
 from swc.syntax import tree
 from swc.syntax.limits import MAX_INSTRUCTIONS
-from swc_runtime.engine.automaton import Interrupt, State, Workflow
+from swc_runtime.engine.automaton import Datum, Interrupt, State, Workflow
 from swc_runtime.engine.conditions import comparisons
 
 _IN_AN_END = (tree.Instructions, tree.Extra, tree.Routing)
@@ -74,7 +74,7 @@ class Assembly:
             name: found for name, found in self._guards.items() if found and (name in guards or name in inner)
         }
         data = {
-            name: datum
+            name: self._with_policy_env(name, datum)
             for name, datum in self._data.items()
             if datum and (name in wanted or datum.kind == "claim" or scope.data[name].span.file == scope.file)
         }
@@ -137,6 +137,13 @@ class Assembly:
                 "syntax", misplaced.span, f"`{name}` is an end, which takes no such rule", advice
             )
         return self._rules.block(node.rules, name).state(node, frozenset())
+
+    def _with_policy_env(self, name: str, datum: Datum) -> Datum:
+        """A variable such as `PATH` would let a workflow bend what the policy measures."""
+        if datum.kind != "evidence" or self._scope.data[name].span.file not in self._scope.policy_files:
+            return datum
+        settings = self._policy.settings
+        return datum._replace(env={key[1]: settings[key].value for key in settings if key[0] == "env"})
 
     def _heirs(self) -> dict[str, tuple[str, ...]]:
         """Name the states that inherit each top-level event, if a var could make a line dead in only some."""

@@ -10,6 +10,7 @@ from swc_runtime.engine.automaton import Datum, State
 from swc_runtime.engine.values import Json
 from swc_runtime.runs.privacy import Secrets
 from swc_runtime.runs.processes import Finished, environment, run_command
+from swc_runtime.runs.trust import measuring
 from swc_runtime.runs.types import Progress
 
 DEFAULT_SECONDS = 600
@@ -42,9 +43,10 @@ def measure(
     cancelled: Callable[[], bool] | None,
 ) -> list[Measurement]:
     """Measure each piece in order, up to the first that cannot be measured."""
-    env, measurements = environment(state), list[Measurement]()
+    measurements: list[Measurement] = []
     for name, datum in evidence.items():
         seconds, began = datum.seconds or DEFAULT_SECONDS, time.monotonic()
+        env = environment(measuring(state, datum))
         report = partial(progress, name) if progress else None
         try:
             finished = run_command(

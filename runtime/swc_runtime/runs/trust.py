@@ -10,8 +10,17 @@ from swc_runtime.engine.wording import value_text
 
 def evidence_texts(state: State, evidence: Iterable[Datum]) -> list[str]:
     """List what measuring in `state` runs. A variable such as `PATH` decides that as the command does."""
-    commands = [f"command {datum.command}" for datum in evidence]
-    return [*commands, *variable_texts(state)] if commands else []
+    texts = (
+        text
+        for datum in evidence
+        for text in (f"command {datum.command}", *variable_texts(measuring(state, datum)))
+    )
+    return list(dict.fromkeys(texts))
+
+
+def measuring(state: State, datum: Datum) -> State:
+    """Return `state` with the variables that `datum` is measured with, which a policy may have fixed."""
+    return state if datum.env is None else state._replace(env=datum.env)
 
 
 def variable_texts(state: State) -> list[str]:
