@@ -139,21 +139,22 @@ class Approvals(Events, Life):
 
     def _answer_call(self, asked: Record, by: str, yes: bool, reason: str | None) -> Record:
         status = "approved" if yes else "rejected"
+        message = "The agent may make that call, once." if yes else "The call stays refused."
         if asked["run_id"] is None:
             with self.store.transaction(self.project.root):
                 self._close_ask(self.project.root, asked["id"], by if yes else None)
-        else:
-            with self.changing(self._named(asked["run_id"])) as run:
+            return _answered(status, message)
+        run = self._named(asked["run_id"])
+        # Whoever waits for the answer must never find the question gone and the run not yet paused.
+        with self.store.transaction(run.project):
+            with self.changing(run) as run:
                 ask = self._close_ask(run.id, asked["id"], by if yes else None)
-                run.log(
-                    status, kind="call", id=ask.id, tool=ask.question.partition(" ")[0], by=by, reason=reason
-                )
-            if ask.digest in _PROPOSALS:
-                if yes:
-                    act = self.pause if ask.digest == "pause" else self.stop
-                    run = act(Caller(run=run.id), by=by, reason="the agent asked")
-                return _answered(status, f"The run is {run.status}.")
-        return _answered(status, "The agent may make that call, once." if yes else "The call stays refused.")
+                tool = ask.question.partition(" ")[0]
+                run.log(status, kind="call", id=ask.id, tool=tool, by=by, reason=reason)
+            if yes and ask.digest in _PROPOSALS:
+                act = self.pause if ask.digest == "pause" else self.stop
+                run = act(Caller(run=run.id), by=by, reason="the agent asked")
+        return _answered(status, f"The run is {run.status}." if ask.digest in _PROPOSALS else message)
 
     def _close_ask(self, scope: str, ask_id: str, approver: str | None) -> Ask:
         ask = next(
