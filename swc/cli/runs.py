@@ -80,7 +80,7 @@ def import_(
     path: Annotated[str, typer.Argument(metavar="FILE", help="An archive, or - for standard input.")],
 ) -> None:
     """Add the runs of an archive to the store: all of them, or if anything is wrong, none."""
-    from swc_runtime.runs.archive import import_runs
+    from swc_runtime.runs.importing import import_runs
 
     with service() as runs:
         person()

@@ -11,8 +11,8 @@ import pytest
 
 from swc_runtime.project import state_folder
 from swc_runtime.runs import tokens
-from swc_runtime.runs.archive import import_runs
 from swc_runtime.runs.history import entry_record
+from swc_runtime.runs.importing import import_runs
 from swc_runtime.runs.types import Caller
 from tests.runs.conftest import World
 

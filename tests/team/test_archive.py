@@ -8,8 +8,9 @@ import shutil
 
 import pytest
 
-from swc_runtime.runs.archive import export_runs, import_runs
+from swc_runtime.runs.archive import export_runs
 from swc_runtime.runs.database import Sqlite
+from swc_runtime.runs.importing import import_runs
 from swc_runtime.runs.schema import SCHEMA, VERSION
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.store import Store
