@@ -3,13 +3,17 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from swc_runtime.engine.records import NamedTuple
 
 WORKFLOW_SUFFIXES = (".sw", ".json")
 MAX_SETTINGS = 50_000_000
+"""Characters in a host's JSON settings, some of which also hold its history."""
+MAX_CONFIG = 200_000
+_MOST_DOTS = 500
 _KEYS = ("default", "policy", "servers")
+_Parsed = TypeVar("_Parsed")
 
 
 class ProjectError(Exception):
@@ -53,6 +57,7 @@ class Project(NamedTuple):
             raise ProjectError(f'{self.config_file}: `policy` must be a list, such as ["policy.sw"].')
         if not isinstance(servers, dict) or not all(isinstance(each, dict) for each in servers.values()):
             raise ProjectError(f"{self.config_file}: each server must be a table, [servers.NAME].")
+        _refuse_misplaced(self.config_file, table, servers)
         return Config(default or None, tuple(map(self._library, policy)), servers, table)
 
     def workflows(self) -> dict[str, str]:
@@ -104,7 +109,7 @@ def read_json(path: str) -> object:
     """Read a file of settings that a person has named. Some hosts allow comments and trailing commas."""
     from swc_runtime import json_text
 
-    return _parsed(path, lambda text: json_text.parse(text, comments=True))
+    return _parsed(path, lambda text: json_text.parse(text, comments=True), MAX_SETTINGS)
 
 
 def _upwards(folder: str) -> Iterator[str]:
@@ -121,19 +126,25 @@ def _read_toml(path: str) -> dict[str, Any]:
         return {}
     except OSError:
         pass  # Opening it fails likewise, and names the cause.
+    return _parsed(path, _toml, MAX_CONFIG)
+
+
+def _toml(text: str) -> dict[str, Any]:
     import tomllib
 
-    table: dict[str, Any] = _parsed(path, tomllib.loads)
-    return table
+    # The parser's time and memory grow with the square of the parts of a dotted key.
+    if any(line.count(".") > _MOST_DOTS for line in text.split("\n")):
+        raise ValueError(f"a line has more than {_MOST_DOTS} dots")
+    return tomllib.loads(text)
 
 
-def _parsed(path: str, parse: Callable[[str], Any]) -> Any:
+def _parsed(path: str, parse: Callable[[str], _Parsed], longest: int) -> _Parsed:
     text = ""
     try:
         with open(path, encoding="utf-8-sig") as file:
-            text = file.read(MAX_SETTINGS + 1)
-        if len(text) > MAX_SETTINGS:
-            raise ValueError(f"it has more than {MAX_SETTINGS:,} characters")
+            text = file.read(longest + 1)
+        if len(text) > longest:
+            raise ValueError(f"it has more than {longest:,} characters")
         return parse(text)
     except (OSError, ValueError, RecursionError) as error:
         from swc_runtime.causes import cause_of
@@ -148,3 +159,12 @@ def _refuse_misspellings(path: str, table: Mapping[str, Any]) -> None:
 
         for meant in get_close_matches(key.lower(), _KEYS, 1, 0.7):
             raise ProjectError(f"{path}: there is no setting `{key}`. Did you mean `{meant}`?")
+
+
+def _refuse_misplaced(path: str, table: Mapping[str, Any], servers: Mapping[str, Any]) -> None:
+    """So would one that was added at the end of the file, where it belongs to the last table."""
+    tables = {**table, "servers": None, **{f"servers.{name}": entry for name, entry in servers.items()}}
+    for name, inner in tables.items():
+        for key in ("policy", "default"):
+            if isinstance(inner, dict) and key in inner:
+                raise ProjectError(f"{path}: `{key}` is under [{name}]. Move it above the first table.")

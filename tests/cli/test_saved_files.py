@@ -62,7 +62,13 @@ def test_a_servers_file_may_be_as_loose_as_a_host_allows(tmp_path):
     [
         pytest.param(lambda file: file.symlink_to("moved.toml"), "No such file", id="broken link"),
         pytest.param(lambda file: file.write_text("a = " + "[" * 5000), "nested too deeply", id="nesting"),
-        pytest.param(lambda file: file.symlink_to("/dev/zero"), "50,000,000 characters", id="endless"),
+        pytest.param(lambda file: file.symlink_to("/dev/zero"), "200,000 characters", id="endless"),
+        pytest.param(lambda file: file.write_text("a" + ".a" * 50_000 + " = 1"), "500 dots", id="dotted"),
+        pytest.param(
+            lambda file: file.write_text('[servers.a]\ncommand = "a"\npolicy = ["std.safety"]'),
+            "`policy` is under [servers.a]",
+            id="under a table",
+        ),
     ],
 )
 def test_settings_that_cannot_be_read_are_never_taken_for_no_policy(tmp_path, swc, make, cause):
