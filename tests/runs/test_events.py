@@ -212,3 +212,48 @@ def test_unreasonable_data_is_refused_at_once(world, value):
 
     with pytest.raises(UnclearRequest, match="data"):
         world.send("AGAIN", note=value)
+
+
+@pytest.mark.parametrize("form", ["job.sw", "job.json", "outer.sw"])
+def test_a_workflow_cannot_bend_what_the_policy_measures(world, form):
+    world.write(".swc/config.toml", 'policy = ["policy.sw"]\n')
+    world.write(".swc/policy.sw", 'env MODE = "strict"\nevidence seen: string = "echo $MODE/$EXTRA"\n')
+    world.write(
+        "job.sw",
+        """workflow job
+        evidence own: string = "echo $MODE/$EXTRA"
+        env EXTRA = "extra"
+        state work {
+          env MODE = "lax"
+          on DONE -> done if seen exists and own exists
+        }
+        final done""",
+    )
+    world.write("job.json", json.dumps(world.runs.build(str(world.root / "job.sw"))))
+    world.write("outer.sw", "workflow outer\nstate s { on GO -> call job then done }\nfinal done\n")
+    world.runs.start(str(world.root / form), session="session")
+    world.send("GO")
+
+    assert world.send("DONE")["evidence"] == {"seen": "strict/", "own": "lax/extra"}
+    assert world.runs.untrusted(['env MODE = "strict"']) == []
+
+
+def test_a_yes_to_a_pause_is_kept_or_lost_with_the_pause(world, monkeypatch):
+    world.start("workflow job\nstate work { on DONE -> done }\nfinal done")
+    asked = world.runs.propose(world.caller, "pause", None)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(world.runs, "pause", lambda *_, **__: 1 / 0)
+        world.runs.approve(world.caller, by="ada")
+
+    assert [each["id"] for each in world.runs.waiting()] == [asked]
+    assert world.runs.approve(world.caller, by="ada")["message"] == "The run is paused."
+
+
+def test_the_limits_of_data_count_bytes_and_brackets(world):
+    world.start("workflow job\nstate work { on AGAIN -> work\non DONE -> done }\nfinal done")
+    nested = json.loads("[" * 63 + "1" + "]" * 63)
+
+    assert world.send("AGAIN", note="日" * 87_000, nested=nested)["status"] == "moved"
+    for data, cause in (("日" * 88_000, "bytes"), ([0] * 300_000, "bytes"), ([nested], "nested")):
+        with pytest.raises(UnclearRequest, match=cause):
+            world.send("AGAIN", note=data)

@@ -31,3 +31,12 @@ def test_git_is_ended_when_its_time_is_up(world):
     answer = git(str(world.root), "config", "--file", "silent", "--list", seconds=0.1)
 
     assert answer == (None, "git took more than 0.1 seconds")
+
+
+def test_without_the_git_program_a_commands_own_report_holds_nothing(world, monkeypatch):
+    monkeypatch.setenv("PATH", str(world.root))
+    world.start('workflow job\nstate work { allow Bash("make")\non DONE -> done }\nfinal done')
+
+    assert world.use("Bash", "make", lambda: world.write("report.txt", "first")) is None
+    assert world.use("Bash", "make", lambda: world.write("report.txt", "second")) is None
+    assert "held" in world.use("Bash", "make", lambda: world.write("calc.py", "changed"))

@@ -1,7 +1,7 @@
 """Events, from sending to moving: evidence is measured, and where the workflow asks, a person answers."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 from swc_runtime.engine import step
@@ -231,21 +231,19 @@ def _keep_notes(run: Run, notes: Data) -> None:
 
 
 def _check_data(data: Data) -> None:
-    level: list[object] = [dict(data)]
+    too_large = f"An event's data may be at most {MOST_DATA_BYTES:,} bytes"
+    level: list[Collection[object]] = [data.values()]
     for _ in range(DEEPEST_DATA):
-        nested = (
-            each.values() if isinstance(each, dict) else each
-            for each in level
-            if isinstance(each, dict | list)
-        )
-        level = [value for values in nested for value in values]
+        # Each value takes a byte at least, so this spares looking at millions.
+        if sum(map(len, level)) > MOST_DATA_BYTES:
+            raise UnclearRequest(f"{too_large}.")
+        nested = (each for values in level for each in values if isinstance(each, dict | list))
+        level = [each.values() if isinstance(each, dict) else each for each in nested]
     if level:
         raise UnclearRequest(f"An event's data may be nested at most {DEEPEST_DATA} deep.")
     try:
-        size = len(json.dumps(dict(data), allow_nan=False))
+        text = json.dumps(dict(data), allow_nan=False, ensure_ascii=False, separators=(",", ":"))
     except (TypeError, ValueError) as error:
         raise UnclearRequest(f"An event's data must be JSON: {error}.") from error
-    if size > MOST_DATA_BYTES:
-        raise UnclearRequest(
-            f"An event's data may be at most {MOST_DATA_BYTES:,} bytes, and this is {size:,}."
-        )
+    if (size := len(text.encode(errors="replace"))) > MOST_DATA_BYTES:
+        raise UnclearRequest(f"{too_large}, and this is {size:,}.")

@@ -5,7 +5,6 @@ from functools import partial
 
 from swc_runtime.engine.automaton import Limits
 from swc_runtime.engine.decision import Found, decide_found
-from swc_runtime.project import git_root
 from swc_runtime.runs.briefing import files_text, waiting_text
 from swc_runtime.runs.ledger import Ledger
 from swc_runtime.runs.moving import fire_interrupt
@@ -55,7 +54,7 @@ class Watching(Ledger):
         decision, offending = judge(worker.state, found)
         if decision.verdict == "allow":
             run.use(worker, decision.usage)
-            if git_root(run.workdir) is None:
+            if call.snapshot and snapshot_from_json(call.snapshot).commit is None:
                 made = (each.path for each in found if not each.tracked)
                 run.untracked = list(dict.fromkeys([*run.untracked, *made]))[-_FILES_KEPT:]
             if tracked := [each.path for each in found if each.tracked]:
