@@ -77,11 +77,13 @@ def _fill(root):
 
 
 def _history(page, address):
-    fresh, switched, refusals = [], [], []
+    fresh, reloaded, switched, refusals = [], [], [], []
     for _ in range(ROUNDS + 1):
         page.goto("about:blank")
         page.goto(f"{address}#runs", wait_until="commit")
         fresh.append(page.evaluate(_TIMER, ["", _HISTORY]))
+        page.reload(wait_until="commit")
+        reloaded.append(page.evaluate(_TIMER, ["", _HISTORY]))
         page.goto("about:blank")
         page.goto(f"{address}#approvals")
         switched.append(page.evaluate(_TIMER, [{"hash": "runs"}, _HISTORY]))
@@ -90,7 +92,8 @@ def _history(page, address):
     among = f"{RUNS:,} runs and {ROWS:,} log rows"
     return [
         (f"Open the Runs tab, {among}", switched),
-        ("The same, reloading the whole page", fresh),
+        ("The same, reloading the whole page", reloaded),
+        ("The same, coming from another site", fresh),
         ("Open the Refusals tab", refusals),
     ]
 

@@ -24,12 +24,14 @@ from swc.studio.history import History
 from swc.studio.page import HEADERS, asset, page
 from swc.syntax.limits import MAX_CHARACTERS
 from swc_runtime.doorkeeper import LOOPBACK, Doorkeeper
+from swc_runtime.engine.wording import shortened
 from swc_runtime.project import ProjectError
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.tokens import holder_of
 from swc_runtime.runs.types import Record, RunError, StoreError, UnclearRequest
 
 _LARGEST_REQUEST = 2 * MAX_CHARACTERS
+_LONGEST_PATH = 200
 _ARGUMENTS = TypeAdapter(dict[str, Any])
 _STATUSES: dict[type[Exception], int] = {
     ClientDisconnect: 400,
@@ -41,7 +43,7 @@ _STATUSES: dict[type[Exception], int] = {
     CannotEdit: 422,
     ProjectError: 422,
     Unreadable: 422,
-    OSError: 500,
+    OSError: 422,
     BrokenWorkerProcess: 500,
     StoreError: 503,
 }
@@ -108,5 +110,5 @@ def _worded(error: Exception) -> str:
     if isinstance(error, BrokenWorkerProcess):
         return "the verifier's process ended early, perhaps for lack of memory"
     if isinstance(error, OSError):
-        return f"{error.filename or 'the file'}: {error.strerror}"
+        return f"{error.strerror or error}: {shortened(str(error.filename or 'the file'), _LONGEST_PATH)}"
     return str(error)

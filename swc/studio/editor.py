@@ -56,7 +56,7 @@ class Editor:
         workflow = workflow.strip().removesuffix(".sw")
         if not workflow:
             raise CannotEdit("a workflow needs a name")
-        if self._is_taken(name := file_name(workflow)):
+        if self._files.is_taken(name := file_name(workflow)):
             raise Conflict(f"the project already has a file named `{name}`")
         return {"drafts": {name: _STARTER.format(name=name_text(workflow))}}
 
@@ -68,10 +68,10 @@ class Editor:
         header = header_of(file)
         title = header.name.text if header else os.path.splitext(os.path.basename(name))[0]
         numbered = (file_name(title if number == 1 else f"{title}-{number}") for number in count(1))
-        drafts = {next(filterfalse(self._is_taken, numbered)): source_text(file)}
+        drafts = {next(filterfalse(self._files.is_taken, numbered)): source_text(file)}
         for callee, source in callee_texts(file):
             # A call finds its workflow by name, so this file cannot take another.
-            if not self._is_taken(name := file_name(callee)):
+            if not self._files.is_taken(name := file_name(callee)):
                 drafts[name] = source
             elif self._files.open(name).text != source:
                 raise Conflict(f"it calls a `{callee}` of its own, and the project has another in `{name}`")
@@ -116,6 +116,3 @@ class Editor:
         except ExceptionGroup as failed:
             raise failed.exceptions[0] from None
         return answer
-
-    def _is_taken(self, name: str) -> bool:
-        return os.path.lexists(self._files.path(name))

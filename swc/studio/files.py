@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import stat
 import threading
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from swc_runtime.engine.wording import plain
 from swc_runtime.project import WORKFLOW_SUFFIXES, Project, ProjectError
 from swc_runtime.runs.digests import digest
 from swc_runtime.saving import save
+from swc_runtime.terminal import one_line
 
 _SAVING = threading.Lock()
 
@@ -49,8 +51,18 @@ class Files(NamedTuple):
         path = os.path.join(self.project.workflows_folder, name)
         is_named = path in self.named and os.path.realpath(path) == path
         if not is_named and not self._is_shared(name):
-            raise OutOfBounds(f"{name} is not one of this project's workflows")
+            raise OutOfBounds(
+                f"{name} is not one of this project's workflows, or a link leads it out of the project"
+            )
         return path
+
+    def is_taken(self, name: str) -> bool:
+        """Raise `OSError` for a name that no file can have, before any work is put into a draft of it."""
+        try:
+            os.lstat(self.path(name))
+        except FileNotFoundError:
+            return False
+        return True
 
     def open(self, name: str) -> Opened:
         content = self._content(name)
@@ -71,7 +83,14 @@ class Files(NamedTuple):
                 how = "already exists" if version is None else "has changed on disk since it was opened"
                 raise Conflict(f"{name} {how}, so nothing was written")
             content = _spelled_like(plain(text).encode(), old or b"")
-            save(self.path(name), content)
+            if len(content) > MAX_CHARACTERS:
+                raise Unreadable(
+                    f"{name} would have more than {MAX_CHARACTERS:,} bytes, so nothing was written"
+                )
+            try:
+                save(self.path(name), content)
+            except OSError as error:
+                raise Unreadable(f"{name} cannot be written: {error.strerror}") from error
         return digest(content)
 
     def loader(self) -> Sources:
@@ -80,11 +99,11 @@ class Files(NamedTuple):
             policy = [entry for entry in self.project.config().policy if os.path.isabs(entry)]
         except ProjectError:
             policy = []  # The compiler reports this, as a diagnostic.
-        folders = [os.path.dirname(os.path.realpath(path)) for path in (*self.named, *policy)]
+        folders = [os.path.dirname(real) for real in map(_real, (*self.named, *policy)) if real]
         return _Confined([self.project.root, os.path.realpath(STANDARD), *folders])
 
     def _is_shared(self, name: str) -> bool:
-        if name != os.path.basename(name) or not name.isprintable() or not name.endswith(WORKFLOW_SUFFIXES):
+        if name != os.path.basename(name) or name != one_line(name) or not name.endswith(WORKFLOW_SUFFIXES):
             return False
         path = os.path.join(self.project.workflows_folder, name)
         real = os.path.realpath(path)
@@ -93,11 +112,13 @@ class Files(NamedTuple):
 
     def _content(self, name: str) -> bytes | None:
         path = self.path(name)
-        if not os.path.exists(path):
+        try:
+            status = os.stat(path)
+        except FileNotFoundError:
             return None
-        if not os.path.isfile(path):
+        if not stat.S_ISREG(status.st_mode):
             raise Unreadable(f"{name} is not a file")
-        if os.path.getsize(path) > MAX_CHARACTERS:
+        if status.st_size > MAX_CHARACTERS:
             raise Unreadable(f"{name} has more than {MAX_CHARACTERS:,} bytes")
         with open(path, "rb") as file:
             return file.read()
@@ -110,12 +131,20 @@ class _Confined(Sources):
 
     def read(self, path: str | os.PathLike[str]) -> Source:
         name = os.fspath(path)
-        real = os.path.realpath(name) if name.isprintable() else ""
+        real = _real(name)
         if not (_within(real, self._permitted) and real.endswith(os.path.splitext(name)[1])):
             raise Unreadable(
                 f"{name} is outside the project; the studio reads it only if its command line names it"
             )
         return super().read(path)
+
+
+def _real(path: str) -> str:
+    """Resolve `path`, or return nothing if no file can have that name."""
+    try:
+        return os.path.realpath(path)
+    except ValueError:
+        return ""
 
 
 def _within(real: str, folders: Iterable[str]) -> bool:

@@ -53,7 +53,7 @@ class History:
             "id": found.id,
             "started": found.started,
             "here": here,
-            "facts": {} if found.is_final else {key: one_line(text) for key, text in facts(record).items()},
+            "facts": {key: one_line(text) for key, text in facts(record).items() if found.is_unfinished},
             "entries": [_entry(found.id, entry) for entry in entries],
         }
 

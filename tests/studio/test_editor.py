@@ -195,3 +195,22 @@ def test_a_wrong_request_gets_a_reason(studio):
     studio.post("answer", 400, request=1, approval="a", yes=True)
     for body in (b"", b"[]", b"\xff", b'{"name": "w.sw", "text": "\\ud800"}', b"[" * 100_000):
         assert studio.client.post("/api/outline", content=body).status_code == 400
+
+
+def test_a_name_that_the_system_refuses_gets_its_cause(studio):
+    long, loop = f"{'n' * 300}.sw", "loop.sw"
+    (studio.folder / loop).symlink_to(loop)
+
+    assert "too long" in studio.post("new", 422, workflow=long)["error"]
+    for name, cause in ((long, "too long"), (loop, "symbolic links")):
+        assert cause in studio.get("open", 422, name=name)["error"]
+        assert cause in studio.post("save", 422, name=name, text="", version=None)["error"]
+        assert cause in studio.post("verdict", 422, name=name, text="")["error"]
+
+
+def test_names_may_have_the_spaces_of_other_scripts(studio):
+    (studio.folder / "共\u3000有.sw").write_text("deny WebFetch\n")
+    text = 'workflow w\nuse "共\u3000有.sw"\nstate s { on DONE -> done }\nfinal done\n'
+
+    assert studio.get("listing")["files"] == ["共\u3000有.sw"]
+    assert studio.post("check", name="w.sw", text=text)["errors"] == 0

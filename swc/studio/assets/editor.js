@@ -46,7 +46,7 @@ export function view() {
   ];
   if (!bench) {
     const words =
-      "Workflows are kept in `.swc/workflows`. To edit one that is elsewhere, run `swc studio FILE`.";
+      "Workflows are kept in `.swc/workflows`. To edit one that is elsewhere, or behind a link, run `swc studio FILE`.";
     return empty(
       "No workflow is open",
       h("p", prose(words)),
