@@ -4,6 +4,7 @@ import asyncio
 import os
 import pickle
 import sys
+import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 
@@ -33,6 +34,8 @@ class Checker:
         self._worker: asyncio.subprocess.Process | None = None
         self._running: str | None = None
         """The document in the worker's hands, for as long as its result is wanted."""
+        self._began = 0.0
+        """When the worker was given it."""
         self._stamps: dict[str, str] = {}
         """How each file that some findings depend on stood on the disk, when it was last looked at."""
 
@@ -102,6 +105,7 @@ class Checker:
             uri = self._running = next(reversed(self._waiting))
             path = self._documents[uri].path
             overlays = {each.path: each.text.content for each in self._documents.values()}
+            self._began = time.time()
             worker.stdin.write(packed(Job(path, overlays)))
             try:
                 size = int.from_bytes(await worker.stdout.readexactly(HEADER))
@@ -116,7 +120,9 @@ class Checker:
         uri, self._running = self._running, None
         if uri is not None and findings is not None:
             self._findings[uri] = findings
-            self._stamps |= {path: _stamp(path) for path in findings.touched if path not in self._stamps}
+            self._stamps |= {
+                path: _stamp_as_read(path, self._began) for path in findings.touched - set(self._stamps)
+            }
             self._settle(uri)
             self._show(self._documents[uri], findings)
 
@@ -128,6 +134,15 @@ class Checker:
 
     def _take_down(self, uri: str) -> None:
         self._show(self._documents[uri], None)
+
+
+def _stamp_as_read(path: str, began: float) -> str:
+    """A file that was written after the job `began` may have been read before that, so it is read again."""
+    stamp = _stamp(path)
+    with suppress(OSError):
+        if os.stat(path).st_ctime >= began:
+            return "written meanwhile"
+    return stamp
 
 
 def _stamp(path: str) -> str:

@@ -70,3 +70,25 @@ async def test_a_lost_worker_is_reported_and_replaced(tmp_path):
     assert (await shown.get()).own[0].code == "property-violated"
     running.cancel()
     await asyncio.gather(running, return_exceptions=True)
+
+
+async def test_a_library_saved_during_the_analysis_is_read_again(tmp_path):
+    library = tmp_path / "shared.sw"
+    library.write_text("prove terminates\n")
+    document = Document("u", str(tmp_path / "w.sw"), 1, Text(LAPSING + 'use "shared.sw"\n', "utf-16"))
+    shown = asyncio.Queue()
+
+    class Overtaken(Checker):
+        def _deliver(self, findings):
+            if "terminates" in library.read_text():
+                library.write_text("prove never Edit\n")
+            super()._deliver(findings)
+
+    checker = Overtaken({"u": document}, lambda _, findings: findings and shown.put_nowait(findings))
+    running = asyncio.ensure_future(checker.run())
+    checker.changed([], "u")
+
+    async with asyncio.timeout(60):
+        assert [len((await shown.get()).brought) for _ in range(2)] == [0, 1]
+    running.cancel()
+    await asyncio.gather(running, return_exceptions=True)
