@@ -1,5 +1,6 @@
 """`swc init`."""
 
+import os
 import shutil
 from typing import Annotated
 
@@ -83,4 +84,8 @@ def _save(draft: Draft) -> None:
 def _told(suite: Suite) -> str:
     if suite.source is None:
         return f"No tests were found, so `{suite.command}` is assumed. `swc init --test COMMAND` changes it."
-    return printable(f"The test command is `{suite.command}`, going by {suite.source}.")
+    told = f"The test command is `{suite.command}`, going by {suite.source}."
+    program = suite.command.split()[0]
+    if suite.source != "--test" and os.sep not in program and not shutil.which(program):
+        told += f" `{program}` is not on the PATH: install it, or use `swc init --test COMMAND`."
+    return printable(told)

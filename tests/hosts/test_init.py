@@ -267,6 +267,10 @@ def test_the_test_command_is_found(tmp_path, contents, command):
     assert (suite and suite.command) == command
 
 
+def test_a_test_program_that_is_not_installed_is_pointed_out(project, swc, only_swc):
+    assert "`pytest` is not on the PATH" in swc("init").stdout
+
+
 def test_workflows_are_the_users_once_written(project):
     draft = Draft(str(project.root))
     scaffold(draft)

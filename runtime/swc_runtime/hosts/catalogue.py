@@ -82,7 +82,9 @@ HOSTS = {
         {**_PLAIN, **_REAL_SHELL, "ask": _IN_HOST},
         (
             Hole("`--bare`, `--safe-mode`, `--restricted` and `disableAllHooks` switch every hook off."),
-            Hole("In a subfolder of a project that is not a repository's root, only the plugin gates it."),
+            Hole(
+                "In a subfolder, only the plugin gates it, unless `swc init` ran in the main checkout's root."
+            ),
         ),
     ),
     "codex": Host("Codex", "0.177.4", False, "blocks", _PLAIN, _CODEX_HOLES),

@@ -124,6 +124,24 @@ def test_claude_code_is_gated_in_a_subfolder_and_doctor_finds_invalid_settings(h
     assert "permissions.allow: Expected array" in host.swc("doctor", status=1)
 
 
+@only(ClaudeCode)
+@pytest.mark.parametrize("main_has_gate", [True, False])
+def test_doctor_knows_whether_a_worktrees_subfolder_is_gated(host, model, main_has_gate):
+    host.run("git", "worktree", "add", "--quiet", "../linked")
+    if not main_has_gate:
+        host.swc("init", "--remove")
+    host.project = host.project.with_name("linked")
+    host.swc("init", "claude-code")
+    host.swc("start", "bugfix")
+    prompt = model.play("try", host.shell("touch ungated"))
+
+    doctor = host.run("env", "--chdir=tests", "swc", "doctor", status=None)
+    host.run("env", "--chdir=tests", "claude", "-p", prompt, "--allowedTools=Bash")
+
+    assert (host.project / "tests/ungated").exists() is not main_has_gate
+    assert ("Started in this folder" in doctor.stdout) is not main_has_gate
+
+
 def test_doctor_follows_codexs_trust_and_code_mode_is_gated(tmp_path, model):
     host = Codex(tmp_path, model)
     host.swc("init", "codex")

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator
 
+from swc_runtime.git import git
 from swc_runtime.hosts.claude_code import KINDS
 from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.base import Finding, Setup, probe, user_folder
@@ -65,10 +66,8 @@ class ClaudeCode(Setup):
         # The plugin brings its own hooks and server.
         if not hook_files.gate_command(self.draft.settings(SETTINGS)):
             return []
-        is_at_root = self.draft.root.samefile(os.curdir)
-        return [
-            name for name in super().outdated() if name != _EXCLUDE and not (name == PERSONAL and is_at_root)
-        ]
+        needless = (_EXCLUDE, PERSONAL) if self._is_at_root() else (_EXCLUDE,)
+        return [name for name in super().outdated() if name not in needless]
 
     def findings(self) -> Iterator[Finding]:
         layers = self._layers()
@@ -89,6 +88,11 @@ class ClaudeCode(Setup):
             ]
             if any(value in ("1", "true") for value in values):
                 yield Finding(f"{variable} is set, so Claude Code runs no hook.", "Unset it.")
+        if not (self._is_at_root() or self._is_repository() or self._is_gated_from_above()):
+            yield Finding(
+                f"Started in this folder, Claude Code skips {SETTINGS}, and the gate in it.",
+                f"Start it in {self.draft.root}, or install swc's plugin.",
+            )
         for fault in self._faults():
             yield Finding(f"Claude Code may skip {SETTINGS}, and the gate in it, over {fault}", "Mend that.")
 
@@ -98,6 +102,17 @@ class ClaudeCode(Setup):
 
     def _is_repository(self) -> bool:
         return (self.draft.root / ".git").is_dir()
+
+    def _is_at_root(self) -> bool:
+        return self.draft.root.samefile(os.curdir)
+
+    def _is_gated_from_above(self) -> bool:
+        """Tell whether the plugin, the user's settings or those of the main checkout bring the gate."""
+        names = [_user_settings()]
+        if common := git(os.curdir, "rev-parse", "--git-common-dir").output:
+            names.append(os.path.abspath(os.path.join(common.removesuffix("\n"), os.pardir, PERSONAL)))
+        gates = (hook_files.gate_command(self.draft.settings(name)) for name in names)
+        return any(gates) or bool(self._deciding("enabledPlugins", "swc@swc"))
 
     def _faults(self) -> list[str]:
         """Ask Claude Code what it finds invalid in the settings, which `claude -p` never mentions."""
@@ -109,11 +124,13 @@ class ClaudeCode(Setup):
 
     def _layers(self) -> dict[str, Table]:
         """Return each file of settings, strongest first."""
-        user = str(user_folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json")
-        names = (*_MANAGED, PERSONAL, SETTINGS, user)
-        return {name: self.draft.settings(name) for name in names}
+        return {name: self.draft.settings(name) for name in (*_MANAGED, PERSONAL, SETTINGS, _user_settings())}
 
     def _deciding(self, *keys: str) -> str | None:
         """Name the file that switches a setting on, unless a stronger one switches it off."""
         values = ((name, lookup(layer, *keys)) for name, layer in self._layers().items())
         return next((name if value else None for name, value in values if value is not None), None)
+
+
+def _user_settings() -> str:
+    return str(user_folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json")
