@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -64,7 +65,7 @@ def application(runs: Runs, files: Files, access: Access, hosts: Iterable[str] =
     def entrance(request: Request) -> Response:
         if request.state.token == access.ticket:
             return RedirectResponse(f"/?token={access.token}", 303, HEADERS)
-        return page(request)
+        return page(request, os.path.basename(files.project.root))
 
     routes = [Route("/", entrance), Route("/assets/{name}", asset)]
     routes += [*(_route("GET", each) for each in reads), *(_route("POST", each) for each in posts)]

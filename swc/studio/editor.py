@@ -43,7 +43,7 @@ class Editor:
         self._provers = anyio.CapacityLimiter(2)
 
     def listing(self) -> Record:
-        return {"project": os.path.basename(self._files.project.root), "files": self._files.names()}
+        return {"files": self._files.names()}
 
     def open(self, name: str) -> Record:
         return self._files.open(name)._asdict()

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from html import escape
 from importlib.resources import files
 from string import Template
 from urllib.parse import quote
@@ -12,6 +13,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from swc_runtime.runs.digests import digest
+from swc_runtime.terminal import one_line
 
 HEADERS = {
     "Cache-Control": "no-store",
@@ -37,7 +39,7 @@ _VERSION = digest(b"".join(_ASSETS[name] for name in sorted(_ASSETS)))[:12]
 """Is in each asset's address, so that the browser may keep it."""
 
 
-def page(request: Request) -> Response:
+def page(request: Request, project: str) -> Response:
     query = f"?token={quote(request.state.token, safe='')}&v={_VERSION}"
     modules = {
         f"./assets/{name}": f"./assets/{name}{query}" for name in sorted(_ASSETS) if name.endswith(".js")
@@ -48,7 +50,8 @@ def page(request: Request) -> Response:
     html = Template((_FOLDER / "index.html").read_text("utf-8"))
     policy = _POLICY.format(imports=base64.b64encode(hashlib.sha256(imports.encode()).digest()).decode())
     headers = HEADERS | {"Content-Security-Policy": policy}
-    return HTMLResponse(html.substitute(query=query, imports=imports, preloads=preloads), headers=headers)
+    text = html.substitute(query=query, imports=imports, preloads=preloads, project=escape(one_line(project)))
+    return HTMLResponse(text, headers=headers)
 
 
 async def asset(request: Request) -> Response:

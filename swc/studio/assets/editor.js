@@ -11,13 +11,15 @@ import { Workbench } from "./workbench.js";
 const benches = new Map();
 let listing = null;
 let bench = null;
+let wanted = null;
 
 export async function poll() {
-  const isFirst = listing === null;
   listing = await get("listing");
   const first =
-    listing.files.find((name) => name.endsWith(".sw") && name !== "project.sw") ?? listing.files[0];
-  if (isFirst && first && !bench) await open(first).catch(report);
+    listing.files.find((name) => name === sessionStorage.getItem("file")) ??
+    listing.files.find((name) => name.endsWith(".sw") && name !== "project.sw") ??
+    listing.files[0];
+  if (first && !wanted) await open(first).catch(report);
   else await bench?.draft.watch();
 }
 
@@ -123,13 +125,22 @@ function chooser() {
 }
 
 async function open(name) {
+  wanted = name;
   if (benches.has(name)) benches.get(name).draft.recheck();
   else {
     const { text, version } = await get("open", { name });
+    if (name !== wanted) return;
     if (name.endsWith(".json")) return imported(name, text);
-    benches.set(name, new Workbench(new Draft(name, text, version)));
+    if (!benches.has(name)) benches.set(name, new Workbench(new Draft(name, text, version)));
   }
+  show(name);
+}
+
+/** Bring an open file to the front, where a reload of the page leaves it. */
+function show(name) {
+  wanted = name;
   bench = benches.get(name);
+  sessionStorage.setItem("file", name);
   redraw();
 }
 
@@ -159,6 +170,5 @@ function adopt({ drafts }) {
   const clash = names.find((name) => benches.has(name));
   if (clash) throw new Error(`\`${clash}\` is already open.`);
   for (const name of names) benches.set(name, new Workbench(new Draft(name, drafts[name], null)));
-  bench = benches.get(names[0]);
-  redraw();
+  show(names[0]);
 }

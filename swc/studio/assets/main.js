@@ -10,6 +10,7 @@ import { overlays, prose } from "./widgets.js";
 
 const PAGES = { editor, runs, approvals, refusals };
 const POLL_MS = 1000;
+const PROJECT = document.getElementById("studio").dataset.project;
 let trouble = null;
 
 function route() {
@@ -25,12 +26,14 @@ function view() {
     const title = name[0].toUpperCase() + name.slice(1);
     return h("a", { href: `#${name}`, "aria-current": name === current && "page" }, title, badge);
   };
-  document.title = `${waiting ? `(${waiting}) ` : ""}swc studio`;
+  document.title = `${waiting ? `(${waiting}) ` : ""}${PROJECT} · swc studio`;
   return [
     h(
       "header.top",
       h("span.brand", h("img", { src: logo, alt: "" }), "swc ", h("span.faint", "studio")),
       h("nav", { "aria-label": "Pages" }, Object.keys(PAGES).map(tab)),
+      h("span.gap"),
+      h("span.mono.faint", { title: "The project" }, PROJECT),
     ),
     trouble && h("p.banner", { role: "alert" }, prose(trouble)),
     h("main", { key: current }, PAGES[current].view()),

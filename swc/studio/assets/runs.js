@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { card, waiting } from "./approvals.js";
 import { changing, h, redraw } from "./dom.js";
 import { Graph } from "./graph.js";
-import { button, empty, icon, output, prose, report } from "./widgets.js";
+import { button, count, empty, icon, output, prose, report } from "./widgets.js";
 
 const TONES = { active: "live", completed: "good", failed: "bad", waiting: "warn" };
 const LOOKS = {
@@ -30,6 +30,7 @@ const DAY = new Intl.DateTimeFormat(undefined, {
   day: "numeric",
   hour: "2-digit",
   minute: "2-digit",
+  hourCycle: "h23",
 });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
 
@@ -150,6 +151,7 @@ function detail(run) {
             "ol",
             kept.map((entry) => entry.view),
           ),
+          !kept.length && h("p.faint", `None in these ${count(run.entries.length, "line")} of the log.`),
         ),
       ),
       h(

@@ -18,6 +18,8 @@ import {
   select,
 } from "./widgets.js";
 
+const HINT = "Click a state to set its rules. Drag the dot at its side to another to add a transition.";
+
 export class Workbench {
   constructor(draft) {
     this.draft = draft;
@@ -110,13 +112,14 @@ export class Workbench {
         this.states.map((state) => h("option", { value: state.name })),
       ),
     );
+    const hint = !stepping && this.states.length <= 2 && h("p.hint.faint", HINT);
     const tangled =
       draft.outline && empty("Too many arrows to draw", h("p", "The text and the form still work."));
     return h(
       "section.drawing",
       { class: draft.graph !== draft.outline?.graph && "stale" },
       tools,
-      draft.graph ? this.graph.view(draft.graph, this.looks(problems, severities)) : tangled,
+      draft.graph ? this.graph.view(draft.graph, this.looks(problems, severities), hint) : tangled,
       stepping && stepperView(stepping, (at) => this.step(stepping.problem, at)),
     );
   }

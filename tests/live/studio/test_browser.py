@@ -233,7 +233,7 @@ def test_a_waiting_run_is_approved_and_moves(visit, world, swc):
     expect(timeline.get_by_label("Output")).to_have_text(MARKUP)
     world.write("calc.py", f"return a + b  # {MARKUP}\n")
     swc("send", "SHIP", cwd=world.root)
-    expect(page).to_have_title("(1) swc studio")
+    expect(page).to_have_title("(1) project · swc studio")
 
     page.get_by_role("link", name="Approvals").click()
     asked = page.get_by_role("article")
@@ -273,6 +273,18 @@ def test_saving_a_library_rechecks_the_workflow_that_uses_it(visit, world):
     page.get_by_label("Workflow file").select_option("flow.sw")
 
     expect(page.get_by_role("region", name="Proofs")).to_contain_text("never Edit refuted")
+
+
+def test_a_reload_comes_back_to_the_same_file(visit, world):
+    put(world, BUGFIX)
+    put(world, "deny WebFetch\n", "rules.sw")
+    page = visit()
+    page.get_by_label("Workflow file").select_option("rules.sw")
+    expect(page.locator(".status")).to_have_text("A library")
+
+    page.reload()
+
+    expect(page.get_by_label("Workflow file")).to_have_value("rules.sw")
 
 
 def test_a_lost_request_or_a_late_answer_leaves_no_stale_verdict(visit, world):
