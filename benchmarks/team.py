@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import ROOT, SWC, Command, percentile, table, time_calls, time_processes
+from benchmarks.harness import ROOT, SWC, Command, importing, percentile, table, time_calls, time_processes
 from swc.running import open_runs
 from swc_runtime.engine.effects import ToolCall
 from swc_runtime.runs.types import Caller
@@ -41,11 +41,13 @@ def _measure(root, url):
     calls = time_calls(admit, 1000)
     event = {"hook_event_name": "PreToolUse", "session_id": "session", "cwd": str(root)}
     payload = json.dumps({**event, "tool_name": "Read", "tool_input": arguments})
-    hook = time_processes({"": Command([SWC, "hook", "claude-code"], root, payload)}, 9)[""]
+    commands = {"hook": Command([SWC, "hook", "claude-code"], root, payload)}
+    costs = time_processes({**commands, "driver": importing("psycopg" if url else "sqlite3")}, 9)
     return {
         "A call in a running server, median ms": percentile(calls, 0.5),
         "The same, 99th percentile": percentile(calls, 0.99),
-        "A hook's process, CPU ms": hook.cpu_ms,
+        "A hook's process, CPU ms": costs["hook"].cpu_ms,
+        "A process that only imports the database's driver": costs["driver"].cpu_ms,
         **_move(runs, root),
     }
 

@@ -106,10 +106,8 @@ def _about(mention: Mention, files: Snapshot, document: Document) -> Iterator[st
         else:
             yield from _state(program.workflow.states[mention.name], program.spans.states[mention.name])
     elif mention.kind == "event":
-        lines = [line for line in owner.transitions if line.event.text == mention.name]
-        yield from [_fenced([f"{statement_text(each)}  # {_place(each.span)}" for each in lines])] * bool(
-            lines
-        )
+        if lines := [line for line in owner.transitions if line.event.text == mention.name]:
+            yield _fenced([f"{statement_text(each)}  # {_place(each.span)}" for each in lines])
     elif node is not None:
         yield _fenced(statement_text(node).split("\n"))
         if isinstance(node, tree.Variable | tree.Evidence):
