@@ -124,3 +124,22 @@ def test_a_root_folder_that_shares_the_projects_name_is_not_the_project():
 def test_patterns_that_would_mislead_are_named():
     assert all(map(path_problem, ["", "*.{js,ts}", "src\\main", "a/../b"]))
     assert not any(map(path_problem, ["../../a", "\\#a", "{a}", "!a"]))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "inside", "outside"),
+    [("**/", "a/b", "a"), ("a/**/", "a/b/c", "a/b"), ("/~", "~/a", "/home/user/a")],
+)
+def test_odd_patterns_mean_what_they_do_in_git(pattern, inside, outside):
+    assert PathSet((pattern,)).matches(inside)
+    assert not PathSet((pattern,)).matches(outside)
+
+
+def test_an_unknown_class_and_an_endless_pattern_are_mistakes():
+    assert "`letter`" in path_problem("[![:letter:]]")
+    assert "longer than" in path_problem("{," * 5000)
+    assert path_problem("[[:alpha:]_]") is None
+
+
+def test_any_pattern_of_a_set_may_lead_into_a_folder_outside():
+    assert PathSet(("*.md", "~/notes/a/**")).leads_into("/home/user/notes")

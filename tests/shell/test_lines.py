@@ -77,7 +77,7 @@ def test_a_change_is_placed_in_every_folder_that_the_shell_may_be_in(shared_proj
         pytest.param("ls " + "*a" * 501, "glob is longer", id="glob"),
         pytest.param("find -exec " * 100, "nested", id="finds"),
         ("echo {1..999}{1..999}", "braces"),
-        pytest.param("v=aa;" + "v=$v$v;" * 40, "grows", id="doubling"),
+        pytest.param("v=aa;" + "v=$v$v;" * 40, "steps", id="doubling"),
         pytest.param("nice " * 40 + "ls", "wrappers", id="wrappers"),
     ],
 )

@@ -110,7 +110,7 @@ def _edit(call: _Call) -> None:
             call.files.write(path, whole, "edit" if os.path.exists(path) else "write")
         else:
             creates = not os.path.exists(path) and any(not old for old, _, _ in replacements)
-            lines = replaced_lines(text, replacements) if replacements else None
+            lines = replaced_lines(text, replacements, call.files.effort) if replacements else None
             call.files.change(path, "write" if creates else "edit", lines)
 
 

@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
-from swc_runtime.effects.lines import changed_lines, text_of
+from swc_runtime.effects.lines import MAX_BYTES, changed_lines, text_of
+from swc_runtime.effects.listings import Lister
 from swc_runtime.effects.paths import Paths, is_device, is_sink
 from swc_runtime.engine.effects import Change, Effect, Listing, Reading, Search, Site, Variable
 from swc_runtime.engine.patterns import is_beneath
 from swc_runtime.engine.programs.usage import Walk
+from swc_runtime.engine.protected import is_disposable
 
 How: TypeAlias = Literal["edit", "write", "redirect"]
 
@@ -18,20 +20,27 @@ class Files:
 
     def __init__(self, site: Site) -> None:
         self.paths = Paths(site)
+        self.effort = self.paths.effort
+        self.listing = Lister(self.paths).listing
         self.parts: dict[Effect, None] = {}
         self.written: dict[str, str | None] = {}
         """The text that the call has put in a file so far, or None where that is unknown."""
         self.folders: set[str] = set()
         """The folders that the call has made so far."""
         self.lost_folders = False
+        self._compared = 0
 
     def add(self, part: Effect) -> None:
         self.parts[part] = None
 
     def text(self, path: str) -> str | None:
-        """Return what the file would hold at this point of the call."""
+        """Return what the file would hold at this point of the call, or None if that is unknown."""
         real = self.paths.real(path)
-        return self.written[real] if real in self.written else text_of(real)
+        if self._compared > MAX_BYTES:
+            return None if os.path.exists(real) or real in self.written else ""
+        text = self.written[real] if real in self.written else text_of(real)
+        self._compared += len(text or "")
+        return text
 
     def read(self, path: str, portion: str | None = None) -> None:
         """Note a read. Reads of an unchanged file repeat each other if they name the same `portion`."""
@@ -59,19 +68,6 @@ class Files:
             self.add(Variable(None))
         self.add(Search(self.paths.name(real), self.listing(walk)))
 
-    def listing(self, walk: Walk, *, follow: bool = True) -> Listing:
-        """Return a function that yields the walk's files, named as rules name them."""
-
-        def names() -> Iterator[str]:
-            from swc_runtime.effects.walking import files_of
-
-            for path in files_of(walk._replace(path=self.paths.real(walk.path))):
-                yield self.paths.name(path.replace(os.sep, "/"))
-                if follow and (walk.follows_links or os.path.islink(path)):
-                    yield self.paths.name(self.paths.real(path))
-
-        return names
-
     def change(self, path: str, how: How, lines: int | None, *, follow: bool = True) -> None:
         if not is_sink(path):
             name, link = self.paths.locate(path, follow=follow)
@@ -90,10 +86,13 @@ class Files:
         else:
             self.write(walk.path, None, how)
 
-    def change_folder(self, path: str, how: How, lines: int | None, contents: Listing = tuple) -> None:
+    def change_folder(
+        self, path: str, how: How, lines: int | None, contents: Listing = tuple, *, removed: bool = False
+    ) -> None:
         name, link = self.paths.locate(path)
+        disposable = removed and is_disposable(name, self.paths.site)
         # No pattern names the root itself, so it is judged as any one of its entries.
-        self.add(Change(name or "*", how, lines, contents, link))
+        self.add(Change(name or "*", how, lines, contents, link, disposable))
 
     def make_folder(self, path: str) -> None:
         if not os.path.isdir(path):
@@ -106,7 +105,8 @@ class Files:
             self.change(path, "write", 0, follow=False)
         elif os.path.isdir(path):
             self.lost_folders = True
-            self.change_folder(path, "write", 0 if moved else None, self.listing(Walk(path), follow=False))
+            contents = self.listing(Walk(path), follow=False)
+            self.change_folder(path, "write", 0 if moved else None, contents, removed=True)
         else:
             self.change(path, "write", 0 if moved else changed_lines(self.text(path), ""))
             self.written[self.paths.real(path)] = ""
@@ -119,8 +119,9 @@ class Files:
             start, end = self.paths.name(self.paths.real(source)), self.paths.real(target)
             names = self.listing(Walk(source), follow=False)
 
-            def copies() -> Iterator[str]:
-                return (self.paths.name(f"{end}/{name[len(start) :].lstrip('/')}") for name in names())
+            def copies() -> Iterator[str | None]:
+                for name in names():
+                    yield name and self.paths.name(f"{end}/{name[len(start) :].lstrip('/')}")
 
             self.change_folder(target, "write", 0 if renamed else None, copies)
         elif renamed and not os.path.lexists(target):

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable
 
+from swc_runtime.effects.effort import CHARACTERS_A_STEP, WORD, Effort
 from swc_runtime.engine.wording import plain
 
 MAX_BYTES = 16 << 20
-"""A larger file is not read, so the size of a change to it is unknown."""
+"""A larger file is not read, nor any once a call has read this much. The size of a change is then unknown."""
 
 MAX_COMPARED_LINES = 20_000
 """Past this many between the first change and the last, all of them count as changed."""
@@ -34,14 +35,17 @@ def changed_lines(before: str | None, after: str | None) -> int | None:
     return None if before is None or after is None else _distance(before, after)
 
 
-def replaced_lines(text: str | None, replacements: Iterable[tuple[str, str, bool]]) -> int:
+def replaced_lines(text: str | None, replacements: Iterable[tuple[str, str, bool]], effort: Effort) -> int:
     """Measure replacements, each an old text, a new one, and whether it applies everywhere."""
     before = after = plain(text or "")
     unplaced = 0
     for old, new, everywhere in replacements:
-        if old and plain(old) in after:
+        effort.spend(WORD + len(after) // 500)
+        if found := old and after.count(plain(old)):
+            effort.spend(found * len(new) // CHARACTERS_A_STEP if everywhere else 0)
             after = after.replace(plain(old), plain(new), -1 if everywhere else 1)
         else:
+            effort.spend(len(after) // CHARACTERS_A_STEP if everywhere or not old else 0)
             # Some hosts match loosely, so an old text that is not found may still be replaced.
             places = " ".join(after.split()).count(" ".join(old.split())) if everywhere and old.strip() else 1
             unplaced += _distance(old or after, new) * max(places, 1)
@@ -50,6 +54,8 @@ def replaced_lines(text: str | None, replacements: Iterable[tuple[str, str, bool
 
 def _distance(before: str, after: str) -> int:
     old, new = _lines(before), _lines(after)
+    if not old or not new:
+        return len(old) + len(new)
     for _ in ("from the end", "from the start"):
         while old and new and old[-1] == new[-1]:
             del old[-1], new[-1]

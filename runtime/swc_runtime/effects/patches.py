@@ -30,6 +30,7 @@ def apply_patch(files: Files, text: str, cwd: str, strip: int | None = None) -> 
     """Note each file that the patch changes. `strip` is how many folders to drop, as for `patch -p`."""
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
     enveloped = any(line.strip() == "*** Begin Patch" for line in lines[:3]) or re.match(_HEADER, text)
+    files.effort.spend(len(lines) * 2)
     patched = list(_enveloped(lines) if enveloped else _unified(lines, strip))
     if not patched:
         files.add(Unparseable("its patch names no file"))

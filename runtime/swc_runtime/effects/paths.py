@@ -3,6 +3,7 @@
 import os
 import sys
 
+from swc_runtime.effects.effort import CHARACTERS_A_STEP, FILE, WORD, Effort
 from swc_runtime.engine.effects import Site
 from swc_runtime.engine.patterns import in_scratch, is_beneath
 from swc_runtime.project import state_folder
@@ -49,6 +50,8 @@ class Paths:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.links: dict[str, str] = {}
+        self.effort = Effort()
+        self._resolved: dict[str, str] = {}
 
     def from_tool(self, text: str, cwd: str) -> str:
         """Return the absolute path that a file tool's argument means, with its links still in it."""
@@ -63,14 +66,22 @@ class Paths:
 
     def real(self, path: str, *, follow: bool = True) -> str:
         """Resolve `..` and links. Unless `follow`, a link at the end stands for itself, as for `rm`."""
-        folder, name = os.path.split(path)
-        if not follow and name not in ("", ".", "..") and (os.path.islink(path) or self.links):
-            return f"{self.real(folder).rstrip('/')}/{name}"
-        real = _real(path)
+        self.effort.spend(WORD + len(self.links))
+        if not follow and (self.links or os.path.islink(path)):
+            folder, name = os.path.split(path)
+            if name not in ("", ".", ".."):
+                return f"{self.real(folder).rstrip('/')}/{name}"
+        real = self._on_disk(path)
         for link, target in reversed(self.links.items()):
-            if is_beneath(real, (link,)):
-                real = _real(target + real[len(link) :])
+            if real.startswith(link) and is_beneath(real, (link,)):
+                real = self._on_disk(target + real[len(link) :])
         return real
+
+    def _on_disk(self, path: str) -> str:
+        if path not in self._resolved:
+            self._resolved[path] = _real(path)
+            self.effort.spend(FILE + WORD * path.count("/") + len(path) // CHARACTERS_A_STEP)
+        return self._resolved[path]
 
     def name(self, real: str) -> str:
         """Name a resolved path as rules do: from the root if it is inside the project."""

@@ -36,11 +36,11 @@ def are_listed(permissions: Permissions, commands: Sequence[Command]) -> bool:
     """Tell whether a call's changes all come from commands that the state lists as its way to make them."""
     if not permissions.rewriting_entries:
         return False
-    listed = [
+    listed = {
         command
         for command in commands
         if any(entry in permissions.rewriting_entries for _, entry in _admitting(permissions, command))
-    ]
+    }
     others = (command for command in commands if command not in listed)
     return bool(listed) and all(each.kind in ("reads", "checks") and not each.dangers for each in others)
 

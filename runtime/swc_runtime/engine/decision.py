@@ -6,18 +6,13 @@ from typing import Literal
 from swc_runtime.engine.automaton import Interrupt, Limits, Rule, State, Workflow
 from swc_runtime.engine.effects import SOMEWHERE, Change, Command, Effects, Reading, Site
 from swc_runtime.engine.permissions import Permissions, Verdict, path_set, permissions_of, policy_permissions
-from swc_runtime.engine.protected import is_protected
+from swc_runtime.engine.protected import CACHES, is_protected
 from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.refusals import events_text, refusal_text, verdict_text
-from swc_runtime.engine.rulings import Ruling, is_scratch, quoted, rule_on, rule_on_change
+from swc_runtime.engine.rulings import Ruling, is_scratch, quoted, rule_on, rule_on_change, too_many
 from swc_runtime.engine.tools import READERS, always_passes
 from swc_runtime.engine.usage import UNUSED, Cost, Overrun, Usage, spend
 
-_CACHES = frozenset(
-    {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".venv"}
-    | {"node_modules", ".cache", ".parcel-cache", ".turbo", ".next", ".nyc_output", ".gradle", "htmlcov"}
-    | {".coverage", ".eslintcache", ".DS_Store"}
-)
 _ONE_CALL = Cost()
 
 
@@ -61,8 +56,11 @@ def decide(
     permissions = permissions_of(state, effects.site)
     ruling = rule_on(permissions, effects)
     if ruling.verdict == "deny":
-        return Decision("deny", refusal_text(ruling, state, effects, flow), ruling.rule, usage)
-    cost = _cost(permissions, state.limits, effects) if effects.parts else _ONE_CALL
+        return _refuse(ruling, state, effects, usage, flow)
+    interrupts = () if flow is None else flow.interrupts
+    cost = _cost(permissions, state.limits, interrupts, effects) if effects.parts else _ONE_CALL
+    if isinstance(cost, Ruling):
+        return _refuse(cost, state, effects, usage, flow)
     decision = _admit(state, ruling, cost, usage, effects.site, flow, interrupt)
     if decision.verdict != "deny" and any(_is_watched(part) for part in effects.parts):
         return decision._replace(watch=True)
@@ -140,7 +138,7 @@ def fired_by(path: str, interrupts: Sequence[Interrupt], site: Site) -> str | No
 
 def is_cache(path: str) -> bool:
     """Tell whether `path` is what test runners and build tools leave behind."""
-    return not _CACHES.isdisjoint(path.split("/")) or path.endswith((".pyc", ".tsbuildinfo"))
+    return not CACHES.isdisjoint(path.split("/")) or path.endswith((".pyc", ".tsbuildinfo"))
 
 
 def _decide_after_end(final: State, effects: Effects, usage: Usage, flow: Workflow | None) -> Decision:
@@ -155,6 +153,10 @@ def _decide_after_end(final: State, effects: Effects, usage: Usage, flow: Workfl
     return Decision(
         ruling.verdict, f"{reason} Until a person's next prompt, you can only read.", ruling.rule, usage
     )
+
+
+def _refuse(ruling: Ruling, state: State, effects: Effects, usage: Usage, flow: Workflow | None) -> Decision:
+    return Decision("deny", refusal_text(ruling, state, effects, flow), ruling.rule, usage)
 
 
 def _admit(
@@ -185,17 +187,36 @@ def _admit(
     return Decision(ruling.verdict, reason, ruling.rule, total, fires)
 
 
-def _cost(permissions: Permissions, limits: Limits, effects: Effects) -> Cost:
+def _cost(
+    permissions: Permissions, limits: Limits, interrupts: Sequence[Interrupt], effects: Effects
+) -> Cost | Ruling:
+    """Add up what a call would use, or refuse it if that depends on more files than can be listed."""
     files: list[str] = []
     reads: list[str] = []
     lines = 0
     for part in effects.parts:
         if isinstance(part, Change) and not is_scratch(permissions, part.path):
-            files += [part.path] if part.contents is None else part.contents()
+            for path in _counted(part, limits, interrupts, permissions.site):
+                if path is None:
+                    return too_many("Changing", part.path)
+                files.append(path)
             lines += part.lines or 0
         elif limits.rereads is not None and isinstance(part, Reading) and part.version:
             reads += [] if is_scratch(permissions, part.path) else [f"{part.path}\n{part.version}"]
     return Cost(1, files, lines, reads)
+
+
+def _counted(
+    change: Change, limits: Limits, interrupts: Sequence[Interrupt], site: Site
+) -> Iterable[str | None]:
+    """Return the files of a change that a limit or an interrupt may bear on."""
+    if change.contents is None:
+        return (change.path,)
+    watched = (path_set(each.patterns, site, False) for each in interrupts)
+    matters = limits.files is not None or any(
+        change.path == "*" or each.leads_into(change.path) for each in watched
+    )
+    return change.contents() if matters else ()
 
 
 def _is_watched(part: object) -> bool:

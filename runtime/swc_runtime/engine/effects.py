@@ -11,8 +11,11 @@ from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.values import Data
 
 Words: TypeAlias = tuple[str, ...]
-Listing: TypeAlias = Callable[[], Iterable[str]]
-"""Yields the paths of files. It walks the disk, so it is called only when a rule depends on the answer."""
+Listing: TypeAlias = Callable[[], Iterable[str | None]]
+"""Yields the paths of files, and last of all None if there are too many to list.
+
+It walks the disk, so it is called only when a rule depends on the answer.
+"""
 
 
 class ToolCall(NamedTuple):
@@ -65,6 +68,7 @@ class Change(NamedTuple):
 
     `lines` is the larger of lines added and lines removed, or None where that cannot be known beforehand.
     A folder has `contents`, the files that change with it. A `redirect` is the shell's `>` or `>>`.
+    `disposable` marks the removal of a folder that tools fill, in which nothing is anyone's settings.
     """
 
     path: str
@@ -72,6 +76,7 @@ class Change(NamedTuple):
     lines: int | None = None
     contents: Listing | None = None
     link: str | None = None
+    disposable: bool = False
 
 
 class Command(NamedTuple):

@@ -30,6 +30,8 @@ class Pattern(NamedTuple):
     negated: bool = False
 
 
+MAX_PATTERN = 1_000
+
 _SYSTEM_FOLDERS = frozenset(
     {"etc", "home", "Users", "root", "tmp", "var", "opt", "usr", "srv", "mnt", "media", "private", "Volumes"}
     | {"proc", "sys", "dev", "run"}
@@ -85,18 +87,23 @@ class PathSet:
             start = pattern.segments[: len(names)]
             if None in start:
                 start = start[: start.index(None) + 1]
-            if not pattern.negated and _expression(Pattern(start)).match("/".join([*names, ""])):
-                return bool(start[:1] == ((),)) == is_outside(folder)
+            on_its_side = (start[:1] == ((),)) == is_outside(folder) and not pattern.negated
+            if on_its_side and _expression(Pattern(start)).match("/".join([*names, ""])):
+                return True
         return False
+
+    def holds_all_of(self, folder: str) -> bool:
+        """Tell whether everything beneath `folder` surely matches."""
+        return not any(pattern.negated for pattern in self.patterns) and self.matches(folder, folder=True)
 
 
 def is_outside(path: str) -> bool:
-    return _rooted(path).startswith("/")
+    return path[:1] == "/" or path[1:3] == ":/"
 
 
 def is_beneath(path: str, folders: tuple[str, ...]) -> bool:
     """Tell whether `path` is one of `folders` or inside one."""
-    return any(f"{path}/".startswith(f"{folder.rstrip('/')}/") for folder in folders)
+    return f"{path}/".startswith(_ended(folders))
 
 
 def in_scratch(path: str, site: Site) -> bool:
@@ -111,7 +118,11 @@ def path_problem(text: str) -> str | None:
     body = text.removeprefix("!").strip()
     if not body:
         return "it is empty"
-    if re.search(r"(?<!\\)\{[^}]*,[^}]*\}", body):
+    if len(body) > MAX_PATTERN:
+        return f"it is longer than {MAX_PATTERN:,} characters"
+    if unknown := [name for name in re.findall(r"\[:(\w+):\][^\]]*\]", body) if name not in _CLASSES]:
+        return f"there is no class of characters named `{unknown[0]}`"
+    if re.search(r"(?<!\\)\{[^},]*+,[^}]*+\}", body):
         return "gitignore syntax has no braces, so write each alternative as a pattern of its own"
     if re.search(r"\\(?:[A-Za-z0-9]|\Z)", body.replace("\\\\", "")):
         return "a backslash only escapes a special character, and folders are parted by `/`"
@@ -134,6 +145,11 @@ def name_matches(glob: str, name: str) -> bool:
     return name.startswith(first) and name.endswith(last) and position <= len(name) - len(last)
 
 
+@lru_cache(maxsize=256)
+def _ended(folders: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{folder.rstrip('/')}/" for folder in folders)
+
+
 def _rooted(path: str) -> str:
     return f"/{path}" if path[1:3] == ":/" else path
 
@@ -147,10 +163,14 @@ def _parse(text: str, site: Site, wide: bool) -> list[Pattern]:
     if not body:
         return []
     segments = [None if name == "**" else _segment(name) for name in names]
+    if segments[-1:] == [None] and body.endswith("/"):
+        segments.append((None,))  # `**/` names folders, and so no file that is not in one.
     folder = body.endswith("/") or segments[-1:] == [None]
     floats = "/" not in body.rstrip("/") or body.startswith("**/")
     readings: list[list[Segment | None]]
-    if names[:1] in (["~"], [".."]) or body.startswith("//") or body[1:3] == ":/":
+    if f"{body}/".startswith("~/"):
+        readings = [[*_literal(site.home), *segments[1:]]]
+    elif names[:1] == [".."] or body.startswith("//") or body[1:3] == ":/":
         readings = [_absolute(names, segments, site)]
     elif floats and names:
         readings = [[None, *segments], [(), None, *segments]][: 1 + wide]
@@ -166,8 +186,6 @@ def _parse(text: str, site: Site, wide: bool) -> list[Pattern]:
 
 
 def _absolute(names: list[str], segments: list[Segment | None], site: Site) -> list[Segment | None]:
-    if names[:1] == ["~"]:
-        return [*_literal(site.home), *segments[1:]]
     ups = next((index for index, name in enumerate(names) if name != ".."), len(names))
     return [(), *(_literal(site.root)[1:-ups] if ups else []), *segments[ups:]]
 

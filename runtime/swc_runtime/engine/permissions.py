@@ -36,6 +36,8 @@ class Scope(NamedTuple):
 
     def rule_for(self, path: str, folder: bool) -> str | None:
         """Return as much of the line as names `path`, or None if it does not."""
+        if self.paths is EVERYWHERE:
+            return self.rule
         text = self.paths.naming(path, folder=folder)
         return text and (_line(self.head, text) if self.head else self.rule)
 

@@ -14,8 +14,6 @@ from swc_runtime.engine.wording import shortened
 FREEDOM = {"deny": 0, "ask": 1, "allow": 2}
 _LONGEST_QUOTE = 160
 
-MOST_SEARCHED = 100_000
-
 
 class Ruling(NamedTuple):
     """A verdict and the rule behind it, if any. Short of `allow`, it says `what` is in question and `why`.
@@ -54,17 +52,31 @@ def rule_on(permissions: Permissions, effects: Effects) -> Ruling:
 
 def rule_on_change(permissions: Permissions, tool: str, change: Change, listed: bool) -> Iterator[Ruling]:
     how: How = "edit" if change.how == "edit" else "write"
-    for path, folder, linked in _touched(change):
+
+    def rule_on_one(path: str, folder: bool = False, linked: bool = False) -> Ruling:
         scratch = is_scratch(permissions, change.path if linked else path)
         if not permissions.policy and is_protected(path, permissions.site):
             why = "it holds swc's or the host's own settings, which only a person changes"
-            yield Ruling("deny", "", f"Changing {quoted(path, True)}", why)
-        elif change.how == "redirect" and not scratch and permissions.shell != "lifted":
+            return Ruling("deny", "", f"Changing {quoted(path, True)}", why)
+        if change.how == "redirect" and not scratch and permissions.shell != "lifted":
             why = "a redirect may go only to the temporary folder or /dev/null. Use Edit or Write for files"
-            yield Ruling("deny", "", f"Redirecting to {quoted(path, True)}", why, "run it")
-        else:
-            access = permissions.access(tool, how, scratch, listed)
-            yield _rule_on_path(access, path, how, folder, linked)
+            return Ruling("deny", "", f"Redirecting to {quoted(path, True)}", why, "run it")
+        return _rule_on_path(permissions.access(tool, how, scratch, listed), path, how, folder, linked)
+
+    yield rule_on_one(change.path, change.contents is not None)
+    if change.link is not None:
+        yield rule_on_one(change.link, change.contents is not None, linked=True)
+    if change.contents is None:
+        return
+    access = permissions.access(tool, how, is_scratch(permissions, change.path), listed)
+    if not ((change.disposable or permissions.policy) and _is_uniform(access, change.path)):
+        for path in change.contents():
+            yield too_many("Changing", change.path) if path is None else rule_on_one(path)
+
+
+def too_many(doing: str, folder: str) -> Ruling:
+    why = "it could reach too many files to check. Name fewer folders"
+    return Ruling("deny", "", f"{doing} {quoted(folder, True)}", why)
 
 
 def is_scratch(permissions: Permissions, path: str) -> bool:
@@ -99,35 +111,33 @@ def _rulings(permissions: Permissions, tool: str, effects: Effects) -> Iterator[
             yield _rule_on_unparseable(permissions, tool, part)
 
 
-def _touched(change: Change) -> Iterator[tuple[str, bool, bool]]:
-    """Yield each path of a change, whether it is a folder, and whether it only leads to the real one."""
-    folder = change.contents is not None
-    yield change.path, folder, False
-    if change.link is not None:
-        yield change.link, folder, True
-    if change.contents is not None:
-        yield from ((path, False, False) for path in change.contents())
+def _is_uniform(access: Access, folder: str) -> bool:
+    """Tell whether all that could be in a folder is granted, with no restriction."""
+    # The root goes by the name `*`, and any pattern may lead into it.
+    restricted = (folder == "*" or each.paths.leads_into(folder) for each in (*access.denied, *access.asked))
+    return not any(restricted) and any(each.paths.holds_all_of(folder) for each in access.granted)
 
 
 def _rule_on_path(access: Access, path: str, how: How, folder: bool = False, granted: bool = False) -> Ruling:
-    def against(verdict: Verdict, rule: str, why: str = "") -> Ruling:
-        what = {"read": "Reading", "edit": "Editing", "write": "Writing"}[how]
-        return Ruling(
-            verdict, rule, f"{what} {quoted(path, True)}", why, "read it" if how == "read" else "edit"
-        )
-
-    if (rule := _first_rule(access.denied, path, folder)) is not None:
-        return against("deny", rule)
+    if access.denied and (rule := _first_rule(access.denied, path, folder)) is not None:
+        return _against("deny", rule, path, how)
     grant = _first_rule(access.granted, path, folder)
     if grant is None and not granted:
         if not access.granted:
-            return against("deny", "", f"that needs {'Edit' if how == 'edit' else 'Write'}")
-        if is_outside(path):
-            return against("deny", "", "it is outside the project, and no pattern names it")
-        return against("deny", "", f"it is outside {', '.join(f'`{each.rule}`' for each in access.granted)}")
-    if (rule := _first_rule(access.asked, path, folder)) is not None:
-        return against("ask", rule)
+            why = f"that needs {'Edit' if how == 'edit' else 'Write'}"
+        elif is_outside(path):
+            why = "it is outside the project, and no pattern names it"
+        else:
+            why = f"it is outside {', '.join(f'`{each.rule}`' for each in access.granted)}"
+        return _against("deny", "", path, how, why)
+    if access.asked and (rule := _first_rule(access.asked, path, folder)) is not None:
+        return _against("ask", rule, path, how)
     return Ruling("allow", grant or "")
+
+
+def _against(verdict: Verdict, rule: str, path: str, how: How, why: str = "") -> Ruling:
+    doing = {"read": "Reading", "edit": "Editing", "write": "Writing"}[how]
+    return Ruling(verdict, rule, f"{doing} {quoted(path, True)}", why, "read it" if how == "read" else "edit")
 
 
 def _first_rule(scopes: tuple[Scope, ...], path: str, folder: bool) -> str | None:
@@ -158,11 +168,13 @@ def _rule_on_search(permissions: Permissions, tool: str, search: Search) -> Iter
     access = permissions.access(tool, "read")
     if not access.denied and not access.asked and any(each.paths is EVERYWHERE for each in access.granted):
         return
-    for count, path in enumerate(search.files(), 1):
-        if count > MOST_SEARCHED:
-            why = f"it could read over {MOST_SEARCHED:,} files, too many to check. Search fewer folders"
-            yield Ruling("deny", "", f"Searching {quoted(search.path, True)}", why)
+    for path in search.files():
+        if path is None:
+            yield too_many("Searching", search.path)
             return
+        # Only outside the project can a file be scratch space, or a process's environment.
+        if not is_outside(path) and _rule_on_path(access, path, "read").verdict == "allow":
+            continue
         for ruling in _rule_on_reading(permissions, tool, Reading(path)):
             if ruling.verdict != "allow":
                 why = f"it would read {quoted(path, True)}. Search fewer folders or kinds of file"

@@ -7,19 +7,23 @@ from swc_runtime.effects.shell.tree import ShellError
 
 MAX_WORDS = 10_000
 MAX_BRACES = 200
+MAX_CHARACTERS = 1_000_000
 
 
 def expand_braces(text: str) -> list[str]:
     """Return the words that `text` stands for. A character after a backslash is no part of the notation."""
     if "{" not in text:
         return [text]
-    if text.count("{") > MAX_BRACES:
+    if text.count("{") - text.count("\\{") > MAX_BRACES:
         raise ShellError(f"a word has more than {MAX_BRACES} braces")
-    done, waiting = [], [text]
+    done, waiting, made = [], [text], 0
     while waiting:
         word = waiting.pop()
         if found := _first_set(word):
             start, end, choices = found
+            made += (len(word) - end + start) * len(choices) + end - start
+            if made > MAX_CHARACTERS and len(choices) <= MAX_WORDS:
+                raise ShellError(f"its braces make more than {MAX_CHARACTERS:,} characters")
             waiting += [word[:start] + choice + word[end:] for choice in reversed(choices)]
         else:
             done.append(word)
@@ -30,7 +34,7 @@ def expand_braces(text: str) -> list[str]:
 
 def _first_set(word: str) -> tuple[int, int, list[str]] | None:
     """Find the leftmost pair of braces that expands: where it starts and ends, and its choices."""
-    sets = []
+    pairs = []
     opened: list[list[int]] = []
     for found in re.finditer(r"\\.|[{},]", word, re.DOTALL):
         if found[0] == "{":
@@ -38,11 +42,12 @@ def _first_set(word: str) -> tuple[int, int, list[str]] | None:
         elif found[0] == "," and opened:
             opened[-1].append(found.start())
         elif found[0] == "}" and opened:
-            marks = [*opened.pop(), found.start()]
-            choices = [word[start + 1 : end] for start, end in pairwise(marks)]
-            if choices := choices if len(choices) > 1 else _sequence(choices[0]):
-                sets.append((marks[0], found.end(), choices))
-    return min(sets, default=None)
+            pairs.append([*opened.pop(), found.start()])
+    for marks in sorted(pairs):
+        choices = [word[start + 1 : end] for start, end in pairwise(marks)]
+        if choices := choices if len(choices) > 1 else _sequence(choices[0]):
+            return marks[0], marks[-1] + 1, choices
+    return None
 
 
 def _sequence(text: str) -> list[str]:

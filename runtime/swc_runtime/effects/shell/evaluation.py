@@ -3,6 +3,7 @@
 import os
 from binascii import crc32
 
+from swc_runtime.effects.effort import CHARACTERS_A_STEP, COMMAND, MAX_STEPS, WORD
 from swc_runtime.effects.files import Files
 from swc_runtime.effects.shell.builtins import after_builtin, positional
 from swc_runtime.effects.shell.expansion import Expander
@@ -28,7 +29,6 @@ from swc_runtime.engine.effects import Command, Words
 from swc_runtime.engine.programs.classify import classify
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage, Walk
 
-MAX_STEPS = 20_000
 MAX_ROUNDS = 100
 """A `for` over more words than this is followed once, for all of them together."""
 
@@ -41,7 +41,9 @@ def evaluate(files: Files, line: str, folder: str) -> None:
         portion = f"{crc32(line.encode()):x}"
     except UnicodeEncodeError:
         raise ShellError("it is not valid Unicode") from None
-    _Evaluator(files, portion).steps(parse(line), Shell((files.paths.real(folder),), {}), None)
+    _Evaluator(files, portion).steps(
+        parse(line, 0, files.effort), Shell((files.paths.real(folder),), {}), None
+    )
     if not any(isinstance(part, Command) for part in files.parts):
         files.add(classify([":"]).command)
 
@@ -53,7 +55,7 @@ class _Evaluator:
         """The bodies of functions. A shell that has one holds its index under `function NAME`."""
         self.inherited = NOTHING
         """What the unknown parts of a nested shell's script stand for."""
-        self.spent = self.depth = 0
+        self.depth = 0
 
     def steps(self, steps: Steps, shell: Shell, stdin: Value | None) -> Outcome:
         self.depth = deeper(self.depth)
@@ -90,6 +92,8 @@ class _Evaluator:
 
     def _statement(self, statement: Statement, shell: Shell, stdin: Value | None) -> Outcome:
         """Follow a statement from each folder that the shell may be in."""
+        if len(shell.folders) == 1:
+            return self._in_folder(statement, shell, stdin)
         results = [
             self._in_folder(statement, Shell((each,), shell.variables), stdin) for each in shell.folders
         ]
@@ -99,9 +103,8 @@ class _Evaluator:
         return Outcome(success, failure, any_of(*(result.output for result in results)))
 
     def _in_folder(self, statement: Statement, shell: Shell, stdin: Value | None) -> Outcome:
-        self.spent += 1
-        if self.spent > MAX_STEPS:
-            raise ShellError(f"it takes more than {MAX_STEPS:,} steps to follow")
+        given = len(stdin.text) if stdin else 0
+        self.files.effort.spend(COMMAND + WORD * len(shell.variables) + given // CHARACTERS_A_STEP)
 
         def substitute(steps: Steps, opener: str) -> Value:
             return self.steps(steps, shell, WILD if opener == ">" else stdin).output
@@ -144,7 +147,7 @@ class _Evaluator:
         outputs = [NOTHING]
         if statement.form == "for":
             self._note_assignment(statement.name)
-            one_by_one = 0 < len(items) <= MAX_ROUNDS and self.spent < MAX_STEPS // 10
+            one_by_one = 0 < len(items) <= MAX_ROUNDS and self.files.effort.spent < MAX_STEPS // 5
             for item in items if one_by_one else [_summary(items, shell.folders[0])]:
                 result = self.steps(body, shell.setting({statement.name: item}), stdin)
                 shell = merged(result.after(shell), shell)
@@ -201,13 +204,14 @@ class _Evaluator:
         child, result = Shell((place.folder,), seen | assigned), None
         for command in filter(None, usage.commands):
             self.depth = deeper(self.depth)
+            self.files.effort.spend(COMMAND)
             self._command(command, place.named_files(usage), child, None)
             self.depth -= 1
         for script, arguments in usage.scripts:
             if UNKNOWN in script and place.wild:
                 raise ShellError("it hands a shell commands that are not known until it runs")
             outer, self.inherited = self.inherited, place.unknown if UNKNOWN in script else NOTHING
-            steps = parse(script, self.depth)
+            steps = parse(script, self.depth, self.files.effort)
             if usage.words[0] == "eval":
                 result = self.steps(steps, shell.setting(assigned), stdin)
             else:

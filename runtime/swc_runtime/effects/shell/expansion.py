@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from itertools import islice
 
+from swc_runtime.effects.effort import CHARACTERS_A_STEP, WORD
 from swc_runtime.effects.files import Files
 from swc_runtime.effects.shell.tree import (
     Group,
@@ -22,15 +22,15 @@ from swc_runtime.engine.effects import Variable, Words
 from swc_runtime.engine.programs.environment import split_assignment
 from swc_runtime.engine.programs.usage import UNKNOWN
 
-MAX_MATCHES = 20_000
 MAX_GLOB = 1_000
-MAX_LENGTH = 2_000_000
 
 DECLARING = ("export", "declare", "typeset", "local", "readonly")
 
 _COMPARISONS = frozenset({"-eq", "-ne", "-lt", "-le", "-gt", "-ge"})
 _PROTECTED = str.maketrans({mark: "\\" + mark for mark in "\\*?[]{},~ \t\n"})
 _EXPOSED = str.maketrans({mark: "\\" + mark for mark in "\\{},~"} | dict.fromkeys(" \t\n", BREAK))
+_LONGEST_TRIMMED = 4096
+_ACTIVE = frozenset("*?[{~")
 _EMPTY = "\udffe"  # Keeps a quoted empty word from vanishing.
 _COMPUTED = ("_", "BASH_REMATCH", "BASH_COMMAND", "BASH_EXECUTION_STRING", "OPTARG", "REPLY", "DIRSTACK")
 
@@ -42,6 +42,7 @@ class Expander:
         self, files: Files, folder: str, variables: Mapping[str, Value], run: Callable[[Steps, str], Value]
     ) -> None:
         self.files, self.folder, self.variables, self.run = files, folder, variables, run
+        self.spend = files.effort.spend
         self.sources: list[Value] = []
         self.assigned: dict[str, Value] = {}
         self.piped = WILD
@@ -56,6 +57,7 @@ class Expander:
             assigns = isinstance(first, Text) and not first.quoted and split_assignment(first.text)
             if assigns and program is None:
                 # An assignment is seen by those after it, but not by the command's other words.
+                self.spend(len(self.variables) // 50)
                 value = self.whole(word)
                 name, text = split_assignment(value.text) or ("", "")
                 self.variables = {
@@ -75,20 +77,20 @@ class Expander:
 
     def fields(self, word: Word) -> list[str]:
         """Expand a word fully: braces, `~`, parameters, substitutions, splitting and globs."""
-        first = word[0]
-        if (
-            len(word) == 1
-            and isinstance(first, Text)
-            and (first.quoted or not set(first.text) & set("*?[{~"))
-        ):
-            return [first.text]
+        if all(map(_is_inert, word)):
+            whole = "".join([self._text(part) for part in word])
+            if whole and BREAK not in whole:
+                return [whole]
+            return [item for item in whole.split(BREAK) if item] or [""] * (not all(map(_is_list, word)))
         text = "".join(map(self._marked, word))
         words = [text]
         if "{" in text:
             from swc_runtime.effects.shell.braces import expand_braces
 
             words = expand_braces(text)
+        self.spend(sum(map(len, words)) // 2)
         pieces = [piece for each in words for piece in each.split(BREAK) if piece]
+        self.spend(WORD * len(pieces))
         return [path for piece in pieces for path in self._paths(self._home(piece).replace(_EMPTY, ""))]
 
     def whole(self, word: Word) -> Value:
@@ -98,25 +100,30 @@ class Expander:
         if word and isinstance(word[0], Text) and not word[0].quoted and "~" in word[0].text:
             name, equals, rest = text.partition("=")
             text = name + equals + self._home(rest) if equals else self._home(text)
-        return _bounded(joined(text, values))
+        return joined(text, values)
 
     def _marked(self, part: Part) -> str:
         """Return a part's text with a backslash before each character that is to be taken literally."""
-        if isinstance(part, Text) and not part.quoted:
-            return part.text
-        text = self._value(part).text
+        text = self._text(part)
         if isinstance(part, Group) or part.quoted:
-            return text.translate(_PROTECTED) or (
-                "" if isinstance(part, Parameter) and part.name == "@" else _EMPTY
-            )
+            return text.translate(_PROTECTED) or ("" if _is_list(part) else _EMPTY)
+        if isinstance(part, Text):
+            return text
         if "IFS" in self.variables:
             self.sources.append(WILD)
             return UNKNOWN
         return text.translate(_EXPOSED)
 
+    def _text(self, part: Part) -> str:
+        return self._value(part).text
+
     def _value(self, part: Part) -> Value:
-        if isinstance(part, Text):
-            return Value(part.text)
+        value = Value(part.text) if isinstance(part, Text) else self._expansion(part)
+        self.spend(2 + len(value.text) // CHARACTERS_A_STEP)
+        return value
+
+    def _expansion(self, part: Parameter | Substitution | Group) -> Value:
+        self.spend(WORD * 3)
         if isinstance(part, Parameter):
             value = self._parameter(part)
         elif isinstance(part, Substitution):
@@ -133,7 +140,7 @@ class Expander:
             items = [field for word in part.words for field in self.fields(word)]
             value = joined(BREAK.join(items), self.sources[start:])
         self.sources.append(value)
-        return _bounded(value)
+        return value
 
     def _arithmetic(self, word: Word) -> None:
         if word:
@@ -141,9 +148,12 @@ class Expander:
 
     def _evaluate(self, text: str) -> None:
         """Note the variables that arithmetic names, whose values Bash evaluates in turn."""
+        self.spend(len(text) * 2)
         refuse_hidden_commands(text)
         for name, assigns in re.findall(r"([A-Za-z_]\w*)\s*(\+\+|--|[-+*/%]?=(?!=))?", text):
-            for each in (name, *re.findall(r"[A-Za-z_]\w*", self.variables.get(name, TAME).text)):
+            value = self.variables.get(name, TAME).text
+            self.spend(len(value))
+            for each in (name, *re.findall(r"[A-Za-z_]\w*", value)):
                 self.files.add(Variable(each))
             if assigns:
                 self.assigned[name] = TAME
@@ -163,6 +173,7 @@ class Expander:
 
     def _parameter(self, parameter: Parameter) -> Value:
         name, operator = "@" if parameter.name == "*" else parameter.name, parameter.operator
+        self.spend(len(name))
         every = parameter.subscript in ((Text("@", True),), (Text("*", True),))
         if operator == "!" and not every:
             self.files.add(Variable(None))
@@ -171,10 +182,11 @@ class Expander:
         self._arithmetic(() if every else parameter.subscript)
         value, operand = self._lookup(name), self.whole(parameter.operand)
         if BREAK in value.text and not every and name != "@":
+            self.spend(WORD * value.text.count(BREAK))
             value = any_of(*(value._replace(text=item) for item in value.text.split(BREAK)))
         if operator == ":":
             self._evaluate(operand.text)
-        result = _operate(operator, value, operand)
+        result = _operate(operator, value, operand, self.spend)
         if operator.endswith("="):
             self.assigned[name] = result
         return result
@@ -196,18 +208,26 @@ class Expander:
             raise ShellError(f"a glob is longer than {MAX_GLOB:,} characters")
         # Only some shells descend for `**`, and to do so here could take long.
         if UNKNOWN not in marked + self.folder and "**" not in bare:
-            import glob
+            from swc_runtime.effects.shell.globs import matches_of
 
-            pattern = re.sub(r"\[[^\]]*\[:\w+:\][^\]]*\]", "?", marked).replace("[^", "[!")
-            pattern = re.sub(r"\\(.)", lambda found: glob.escape(found[1]), pattern, flags=re.DOTALL)
-            paths = sorted(islice(glob.iglob(pattern, root_dir=self.folder), MAX_MATCHES + 1))
-            if len(paths) <= MAX_MATCHES:
+            if (paths := matches_of(marked, self.folder, self.files.effort)) is not None:
                 return paths or [plain]
         self.sources.append(TAME)
         return [re.sub(r"(?:\*\*/|[*?]|\[[^\]\[]*\])+", UNKNOWN, plain)]
 
 
-def _operate(operator: str, value: Value, operand: Value) -> Value:
+def _is_inert(part: Part) -> bool:
+    """Tell whether a part is neither split nor taken for a glob, braces or a home folder."""
+    return (
+        isinstance(part, Group) or part.quoted or (isinstance(part, Text) and _ACTIVE.isdisjoint(part.text))
+    )
+
+
+def _is_list(part: Part) -> bool:
+    return isinstance(part, Parameter) and part.name == "@"
+
+
+def _operate(operator: str, value: Value, operand: Value, spend: Callable[[int], None]) -> Value:
     """Apply the operator of `${name...}`."""
     known = UNKNOWN not in value.text
     if operator in ("", "?", ":?"):
@@ -218,25 +238,20 @@ def _operate(operator: str, value: Value, operand: Value) -> Value:
         return (value if value.text or operator[0] != ":" else operand) if known else any_of(value, operand)
     if operator in ("+", ":+"):
         return any_of(Value(""), operand)
-    if operator[0] in "#%" and known and UNKNOWN not in operand.text and len(value.text) < 4096:
-        return Value(_trim(operator, value.text, operand.text))
+    if operator[0] in "#%" and known and UNKNOWN not in operand.text and len(value.text) < _LONGEST_TRIMMED:
+        return Value(_trim(operator, value.text, operand.text, spend))
     return Value(wild=value.wild) if operator[0] == "%" else WILD
 
 
-def _trim(operator: str, text: str, pattern: str) -> str:
-    from fnmatch import fnmatchcase
+def _trim(operator: str, text: str, pattern: str, spend: Callable[[int], None]) -> str:
+    from swc_runtime.effects.shell.globs import matcher
 
-    cuts = range(len(text) + 1)
+    spend(len(text) + len(text) ** 2 // 100)
+    matches, cuts = matcher(pattern, spend), range(len(text) + 1)
     for cut in cuts if operator in ("#", "%%") else reversed(cuts):
-        if fnmatchcase(text[:cut] if operator[0] == "#" else text[cut:], pattern):
+        if matches(text[:cut] if operator[0] == "#" else text[cut:]):
             return text[cut:] if operator[0] == "#" else text[:cut]
     return text
-
-
-def _bounded(value: Value) -> Value:
-    if len(value.text) > MAX_LENGTH:
-        raise ShellError(f"a word grows longer than {MAX_LENGTH:,} characters")
-    return value
 
 
 def refuse_hidden_commands(text: str) -> None:

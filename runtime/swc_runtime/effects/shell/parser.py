@@ -6,6 +6,7 @@ here, by Bash's rules, and the grammar is shown an outline in which each simple 
 
 import re
 
+from swc_runtime.effects.effort import WORD, Effort
 from swc_runtime.effects.shell.grammar import Token, nest
 from swc_runtime.effects.shell.tree import (
     Parameter,
@@ -30,16 +31,16 @@ _KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done",
 _ENDS = ("c", ")", "}", "fi", "done", "esac")
 
 
-def parse(line: str, depth: int = 0) -> Steps:
+def parse(line: str, depth: int = 0, effort: Effort | None = None) -> Steps:
     """Parse a line, or raise ShellError. `depth` is how deep the line itself is nested."""
     if len(line) > MAX_CHARACTERS:
         raise ShellError(f"it is longer than {MAX_CHARACTERS:,} characters")
-    return _Scanner(line, depth).commands(bracketed=False)
+    return _Scanner(line, depth, effort or Effort()).commands(bracketed=False)
 
 
 class _Scanner(WordScanner):
-    def __init__(self, text: str, depth: int) -> None:
-        super().__init__(text, depth)
+    def __init__(self, text: str, depth: int, effort: Effort) -> None:
+        super().__init__(text, depth, effort)
         self.tokens: list[Token] = []
         self.open: list[str] = []
         """The subshells and `case` commands that have begun. `pattern` is a `case` that awaits one."""
@@ -53,6 +54,7 @@ class _Scanner(WordScanner):
 
     def _count(self) -> None:
         self.pieces += 1
+        self.effort.spend(WORD * 2)
         if self.pieces > MAX_PIECES:
             raise ShellError(f"it has more than {MAX_PIECES:,} words and operators")
 
@@ -74,6 +76,7 @@ class _Scanner(WordScanner):
     def skip_lines(self) -> None:
         while self._skip_blanks() == "\n":
             self.at += 1
+            self.effort.spend(2)
             documents, self.documents = self.documents, []
             for redirect in documents:
                 redirect.target = self._body(redirect)
@@ -198,12 +201,13 @@ class _Scanner(WordScanner):
         while self.peek() and (
             found := self.match(r"([^\n]*)\n?" if quoted else r"((?:[^\\\n]++|\\.?)*+)\n?")
         ):
+            self.effort.spend(3)
             line = found[1].lstrip("\t") if redirect.operator == "<<-" else found[1]
             if line != delimiter and line.replace("\\\n", "") == delimiter:
                 raise ShellError("shells differ on a here-document whose last line is continued")
             if line == delimiter:
                 body = "".join(lines)
-                return (Text(body, True),) if quoted else _Scanner(body, self.depth).document()
+                return (Text(body, True),) if quoted else _Scanner(body, self.depth, self.effort).document()
             # Inside a substitution, Bash also ends the document at such a line, and runs what follows.
             if self.depth > 1 and line.startswith(delimiter) and ")" in line:
                 break

@@ -1,13 +1,12 @@
 """The files that one simple command names, turned into effects."""
 
 import os
-import re
-from collections.abc import Iterator
 
+from swc_runtime.effects.effort import FILE, WORD
 from swc_runtime.effects.files import Files, How
 from swc_runtime.effects.paths import is_sink
 from swc_runtime.effects.shell.values import Value
-from swc_runtime.engine.effects import Listing, Search, Unparseable, Variable
+from swc_runtime.engine.effects import Search, Unparseable, Variable
 from swc_runtime.engine.patterns import is_beneath
 from swc_runtime.engine.programs.usage import UNKNOWN, Setting, Usage, Walk
 from swc_runtime.project import git_root
@@ -24,6 +23,9 @@ class Place(Setting):
         self._recursive = False
         self.stdin = stdin.text if stdin else None
         self._stdin_file = stdin.file if stdin else ""
+
+    def charge(self, words: int) -> None:
+        self.files.effort.spend(WORD * words)
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.folder, path)
@@ -85,6 +87,7 @@ class Place(Setting):
 
     def touch(self, role: str, path: str) -> None:
         """Note one path in one of the roles of the table of programs, or as the target of a `redirect`."""
+        self.files.effort.spend(WORD * 2)
         if UNKNOWN in path and self.is_scratch(path):
             path = path.replace(UNKNOWN, "_")
         if UNKNOWN in self.absolute(path):
@@ -134,7 +137,8 @@ class Place(Setting):
         if "proc" in path and path.endswith(("environ", UNKNOWN)):
             self.files.add(Variable(None))
         for walk, pattern in self._candidates(path, shape, reading=role in _READING):
-            listing = _matching(self.files, walk, pattern)
+            self.files.effort.spend(FILE)
+            listing = self.files.listing(walk, pattern)
             if role in _READING:
                 self.files.add(Search(self.files.paths.locate(walk.path)[0], listing))
             elif pattern or os.path.isdir(walk.path):
@@ -209,17 +213,3 @@ class Place(Setting):
 
 def _how(role: str) -> How:
     return "redirect" if role == "redirect" else "edit" if role in ("edit", "fix") else "write"
-
-
-def _matching(files: Files, walk: Walk, pattern: str) -> Listing:
-    """Return the listing of a walk's files that the pattern names, or that lie under what it names."""
-    if not pattern:
-        return files.listing(walk)
-
-    def names() -> Iterator[str]:
-        pieces = [re.escape(piece) for piece in pattern.split(UNKNOWN)]
-        middle = "".join(f"(?>.*?{piece})" for piece in pieces[1:-1])
-        matches = re.compile(f"{pieces[0]}{middle}.*{pieces[-1]}(?:/.*)?", re.DOTALL).fullmatch
-        return (name for name in files.listing(walk)() if matches(os.path.join(files.paths.site.root, name)))
-
-    return names

@@ -13,6 +13,7 @@ BREAK = "\udfff"
 
 _ACTIVE = frozenset(" \t\\'\";|&<>(){}$`*?[")
 """A text with one of these could be more than a name or a number."""
+_LONGEST_INSPECTED = 10_000
 
 
 class Value(NamedTuple):
@@ -50,13 +51,18 @@ def joined(text: str, sources: Iterable[Value]) -> Value:
 
 def any_of(*values: Value) -> Value:
     """Return a value that covers each of these."""
-    if len(set(values)) == 1:
+    if values and values.count(values[0]) == len(values):
         return values[0]
     present = [value for value in values if value.text]
-    items = [item for each in present for line in each.text.split(BREAK) for item in line.splitlines()]
-    flagged = any(item.startswith("-") or not _ACTIVE.isdisjoint(item) for item in items)
+    flagged = any(_may_be_active(value.text) for value in present)
     blurred = [each if each.text == UNKNOWN else Value(wild=each.wild or flagged) for each in present]
     return joined(UNKNOWN, blurred)
+
+
+def _may_be_active(text: str) -> bool:
+    if len(text) > _LONGEST_INSPECTED or not _ACTIVE.isdisjoint(text):
+        return True
+    return "-" in text and any(item.startswith("-") for item in text.replace(BREAK, "\n").splitlines())
 
 
 class Shell(NamedTuple):
@@ -75,15 +81,17 @@ def either(first: Shell | None, second: Shell | None) -> Shell | None:
 
 
 def merged(first: Shell, second: Shell | None) -> Shell:
-    if second is None or first == second:
+    if second is None or first is second or first == second:
         return first
     folders = tuple(dict.fromkeys(first.folders + second.folders))
     if len(folders) > MAX_FOLDERS:
         raise ShellError(f"it could be in more than {MAX_FOLDERS} folders; join each `cd` on with `&&`")
-    names = {**first.variables, **second.variables}
-    return Shell(
-        folders, {n: any_of(first.variables.get(n, TAME), second.variables.get(n, TAME)) for n in names}
-    )
+    ours, theirs = first.variables, second.variables
+    variables = {**ours, **theirs}
+    for name, value in variables.items():
+        if value is not ours.get(name) or name not in theirs:
+            variables[name] = any_of(ours.get(name, TAME), theirs.get(name, TAME))
+    return Shell(folders, variables)
 
 
 class Outcome(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 
+from swc_runtime.effects.effort import CHARACTERS_A_STEP, WORD, Effort
 from swc_runtime.effects.shell.tree import (
     Group,
     Parameter,
@@ -16,15 +17,18 @@ from swc_runtime.effects.shell.tree import (
 )
 
 BREAKS = " \t\n;&|()<>"
-_PLAIN = re.compile(r"""[^ \t\n;&|()<>\\'"$`}\[\]]+""")
+_PLAIN = r"""[^ \t\n;&|()<>\\'"$`}\[\]]+"""
+_PLAIN_BEFORE = {"": r"[^\\$`]+", '"': r'[^\\$`"]+'}
+"""Far less is special in a here-document and between double quotes."""
 _ESCAPES = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
 
 class WordScanner(ABC):
     """Reads words from `text`, moving `at`. A subclass reads the commands that words can hold."""
 
-    def __init__(self, text: str, depth: int) -> None:
-        self.text, self.at, self.depth = text, 0, depth
+    def __init__(self, text: str, depth: int, effort: Effort) -> None:
+        self.text, self.at, self.depth, self.effort = text, 0, depth, effort
+        effort.spend(len(text) // CHARACTERS_A_STEP)
 
     @abstractmethod
     def commands(self, *, bracketed: bool) -> Steps: ...
@@ -77,6 +81,7 @@ class WordScanner(ABC):
             depth += 1 if self.peek() == opening else -1
             if depth < 0 or not self.peek():
                 raise ShellError(f"arithmetic is not closed by `{closer}`; put a space between two subshells")
+            self.effort.spend(WORD)
             _append(parts, self.peek(), quoted=True)
             self.at += 1
 
@@ -99,8 +104,10 @@ class WordScanner(ABC):
     def _parts(self, parts: list[Part], stops: str, *, quoted: bool) -> None:
         """Read up to one of the characters in `stops`. `quoted` text is as between double quotes."""
         self.depth = deeper(self.depth)
+        run = re.compile(_PLAIN_BEFORE.get(stops, _PLAIN))
         while (character := self.peek()) and character not in stops:
-            if plain := _PLAIN.match(self.text, self.at):
+            self.effort.spend(WORD)
+            if plain := run.match(self.text, self.at):
                 _append(parts, plain[0], quoted=quoted)
                 self.at = plain.end()
                 continue
@@ -151,7 +158,7 @@ class WordScanner(ABC):
         if not found:
             raise ShellError("a backtick is never closed")
         text = re.sub(r'\\([$`\\"])' if in_string else r"\\([$`\\])", r"\1", found[1])
-        return Substitution(type(self)(text, self.depth).commands(bracketed=False), quoted)
+        return Substitution(type(self)(text, self.depth, self.effort).commands(bracketed=False), quoted)
 
     def _dollar(self, parts: list[Part], quoted: bool) -> None:
         if self.take("(("):
@@ -167,6 +174,7 @@ class WordScanner(ABC):
         elif self.take("\\\n"):
             raise ShellError("a line is continued straight after `$`")
         elif not quoted and (found := self.match(r"'((?:\\.|[^\\'])*+)'")):
+            self.effort.spend(found[1].count("\\"))
             _append(parts, unescape(found[1]).partition("\0")[0], quoted=True)
         elif quoted or self.peek() != '"':
             _append(parts, "$", quoted=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TypeAlias
 
 from swc_runtime.engine.effects import Words
@@ -49,10 +49,13 @@ def classify(words: Sequence[str], setting: Setting | None = None) -> Usage:
 
 def _unwrap(usage: Usage, words: Words) -> Words:
     """Note what the outermost program does, and return the command that it runs, if any."""
+    # Each letter of a cluster is a flag.
+    usage.setting.charge(sum(len(word) if word[:1] == "-" != word[1:2] else 1 for word in words))
     usage.spellings.append(words)
-    while words and (assignment := split_assignment(words[0])):
+    assignments = list(takewhile(bool, map(split_assignment, words)))
+    for assignment in filter(None, assignments):
         assign(usage, *assignment)
-        words = words[1:]
+    words = words[len(assignments) :]
     if not words:
         return ()
     usage.spellings.append(words)

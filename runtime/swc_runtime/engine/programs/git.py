@@ -79,7 +79,8 @@ def git_files(usage: Usage, arguments: Arguments, words: Words) -> Words:
 
 def git_grep(usage: Usage, arguments: Arguments, words: Words) -> Words:
     _, rest = script_and_files(arguments)
-    paths = [each for each in rest if each in arguments.after_dashes or usage.setting.exists(each)]
+    pathspecs = set(arguments.after_dashes)
+    paths = [each for each in rest if each in pathspecs or usage.setting.exists(each)]
     if arguments.has("untracked"):
         search(usage, arguments, Walk("."), paths)
     else:

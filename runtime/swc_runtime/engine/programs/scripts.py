@@ -38,6 +38,8 @@ def _take_script(usage: Usage, arguments: Arguments) -> str:
     script, files = script_and_files(arguments)
     if len(script) > MAX_SCRIPT:
         usage.opaque, script = f"its script is longer than {MAX_SCRIPT:,} characters", ""
+    # Brackets that are never closed make a script take time by the square of its length.
+    usage.setting.charge(len(script) // 4 + len(script) ** 2 // 1000)
     usage.paths += [("read", file) for file in files if file and not re.match(r"\w+=", file)]
     for option in arguments.options:
         if option.role == "in-place":
@@ -79,7 +81,7 @@ def sed(usage: Usage, arguments: Arguments, words: Words) -> Words:
 def awk(usage: Usage, arguments: Arguments, words: Words) -> Words:
     script = _program_text(usage, arguments)
     tokens = [token.strip(" \t") for token in re.findall(_AWK_TOKEN, script.replace("\\\n", ""), re.DOTALL)]
-    printing, depth = False, 0
+    printing, depth, gets_lines = False, 0, "getline" in tokens
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         depth += (token in "([") - (token in ")]")
         literal = after[1:-1] if after.startswith('"') else UNKNOWN
@@ -92,7 +94,7 @@ def awk(usage: Usage, arguments: Arguments, words: Words) -> Words:
             inline_code(usage, script)
         elif token == ">" and after != ">" and printing and depth == 0:
             usage.output(literal, script)
-        elif token == "<" and "getline" in tokens and literal != UNKNOWN:
+        elif token == "<" and gets_lines and literal != UNKNOWN:
             usage.paths.append(("read", literal))
     if "ENVIRON" in tokens:
         _show_named(usage, script, r'ENVIRON(?:\["(\w+)"\])?')
@@ -134,5 +136,8 @@ def person_mentioned(usage: Usage, text: str) -> None:
 
 
 def _show_named(usage: Usage, code: str, pattern: str) -> None:
+    if "env" not in code.lower():
+        return
+    usage.setting.charge(len(code) // 20)
     for found in re.finditer(pattern, code):
         show(usage, next(filter(None, found.groups()), "*"))

@@ -51,12 +51,13 @@ def _any_case(glob: str) -> str:
 def walk_of(arguments: Arguments, *, thorough: bool) -> Walk:
     """Read a searcher's filters. A `thorough` one visits hidden and ignored files unasked."""
     globs: list[str] = []
+    own_types = arguments.has("new-type")
     for role, value, _ in arguments.options:
         written = {
             "include": (value,),
             "any-case": (_any_case(value),),
             "extension": (f"*.{value.lstrip('.')}",),
-            "type": () if arguments.has("new-type") else type_globs(value),
+            "type": () if own_types else type_globs(value),
             "exclude": (f"!{value}",),
             "exclude-dir": (f"!{value.rstrip('/')}/",),
         }
@@ -124,8 +125,8 @@ def ls(usage: Usage, arguments: Arguments, words: Words) -> Words:
 
 
 def fd(usage: Usage, arguments: Arguments, words: Words) -> Words:
-    own = tuple(takewhile(lambda word: word not in ("-x", "--exec", "-X", "--exec-batch"), words))
-    command = words[len(own) + 1 :]
+    before = tuple(takewhile(lambda word: word not in ("-x", "--exec", "-X", "--exec-batch"), words))
+    own, command = set(before), words[len(before) + 1 :]
     if arguments.has("exec") and not command:
         usage.opaque = "the command that it runs cannot be told from its flags"
     # The command's own flags are no filters.

@@ -48,6 +48,9 @@ class Setting:
     def is_scratch(self, path: str) -> bool:
         return path == "/dev/null"
 
+    def charge(self, words: int) -> None:
+        """Hear of work that takes as long as so many words do. This may raise, to end the work."""
+
     def exists(self, path: str) -> bool:
         return False
 
