@@ -39,6 +39,7 @@ prove done requires tests_pass
 from swc.diagnostics import Diagnostic
 from swc.program import APPROVED, Proof
 from swc.verify.analysis import Analysis
+from swc.verify.ending import read_after_end
 from swc.verify.proofs import find_violation
 from swc.verify.refutation import Refutation, refute
 from swc.verify.replay import Replay
@@ -53,11 +54,23 @@ def check(analysis: Analysis, proof: Proof) -> Diagnostic | None:
         return _endless(analysis, proof)
     violation = find_violation(analysis.model, proof)
     if violation is None:
-        return None
+        return _unlocked(analysis, proof)
     refuted = refute(analysis.program, proof, violation)
     cause, help = _explain(proof, refuted)
     message = f"`{proof.text}` does not hold: {cause}"
     return Diagnostic("property-violated", proof.span, message, help, refuted.state, refuted.trace)
+
+
+def _unlocked(analysis: Analysis, proof: Proof) -> Diagnostic | None:
+    if proof.form != "never" or proof.subject is None:
+        return None
+    trace = read_after_end(analysis.model, analysis.program, proof.subject)
+    if trace is None:
+        return None
+    end = trace[-1]
+    message = f"`{proof.text}` does not hold: once the run has ended in `{end.state}`, it admits {end.call}"
+    help = "the agent may still read after the end, so deny these files at top level"
+    return Diagnostic("property-violated", proof.span, message, help, end.state, trace)
 
 
 def _endless(analysis: Analysis, proof: Proof) -> Diagnostic | None:

@@ -1,7 +1,7 @@
 """A workflow's data as dimensions, and its conditions as sets.
 
 An integer var is a dimension as it stands. A boolean or a choice numbers its values. A claim or evidence of
-any other type is *open*: each comparison with it is a scratch level, which `settle` removes by asking z3.
+any other type is *open*: its `Samples` lie on scratch levels, which `settle` removes.
 Where a proof has to remember an open value, its dimension numbers the *cells* that the proof tells apart.
 """
 
@@ -9,16 +9,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
-from swc.verify.sets import EVERYTHING, NOTHING, Dimension, Point, Set, Space, below, pick
+from swc.verify.samples import Samples, literals
+from swc.verify.sets import EVERYTHING, NOTHING, Dimension, Set, Space, below, pick
 from swc_runtime.engine.automaton import Datum, Line, Workflow
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Not, comparisons, holds
 from swc_runtime.engine.values import Data, Json, is_number
 from swc_runtime.engine.wording import value_text
-
-if TYPE_CHECKING:
-    from swc.verify.solver import Solver, Unknown
 
 _OUTCOMES = 4
 _OUT_OF_REACH = 1 << 64
@@ -42,8 +40,8 @@ class Variable:
         if not self.is_counter:
             return self._values.space.dimension(0, len(self.cells) - 1, self.role)
         # Past its last literal, a counter that never turns back behaves alike whatever its value.
-        literals = [0, *(n for each in self._values.compared[self.name] for n in _numbers(each))]
-        low, high = math.ceil(min(literals)) - 1, math.floor(max(literals)) + 1
+        bounds = [0, *(n for each in self._values.compared[self.name] for n in _numbers(each))]
+        low, high = math.ceil(min(bounds)) - 1, math.floor(max(bounds)) + 1
         rises, falls = (any(amount * sign > 0 for amount in self._amounts) for sign in (1, -1))
         if rises and falls:
             far = _OUT_OF_REACH * max(-low, high, abs(self.index(self.initial)), *map(abs, self._amounts))
@@ -75,10 +73,8 @@ class Variable:
         )
 
     @cached_property
-    def unknown(self) -> "Unknown":
-        from swc.verify.solver import Unknown
-
-        return Unknown(self._values.solver, self.name, self.datum, self.comparisons)
+    def samples(self) -> Samples:
+        return Samples(self._values.space, self.name, self.datum, self.comparisons)
 
     @property
     def comparisons(self) -> list[Compare]:
@@ -130,7 +126,7 @@ class Variable:
         for each in self._told_apart:
             halves = (values.outcome(self, each, truth) for truth in (False, True))
             split = [values.space.both(cell, half) for half in halves for cell in cells]
-            cells = [cell for cell in split if values.settle(cell)]
+            cells = list(filter(None, split))
         return cells
 
 
@@ -153,14 +149,7 @@ class Values:
         )
         self.compared = _by_name([*in_lines, *(each for name in self.remembered.values() for each in name)])
         self._comparisons: dict[tuple[Variable, str], Set] = {}
-        self._settled: dict[Set, Set] = {EVERYTHING: EVERYTHING, NOTHING: NOTHING}
-
-    @cached_property
-    def solver(self) -> "Solver":
-        # Booleans, choices and counters never get here, and loading z3 takes longer than checking them.
-        from swc.verify.solver import Solver
-
-        return Solver()
+        self._settled: dict[Set, Set] = {}
 
     def store(self, flow: Workflow) -> dict[str, Variable]:
         amounts = defaultdict(set)
@@ -214,34 +203,27 @@ class Values:
 
     def settle(self, points: Set) -> Set:
         """Remove the scratch levels: keep the points for which some open values fit."""
+        if points.level > 0:
+            return points and EVERYTHING
         if points not in self._settled:
-            if points.level < 0:
-                parts = [self.settle(part) for part in points.parts]
-                self._settled[points] = self.space.node(points.level, points.cuts, parts)
-            else:
-                self.space.spend(500)
-                self._settled[points] = NOTHING if self.solver.model(points) is None else EVERYTHING
+            parts = [self.settle(part) for part in points.parts]
+            self._settled[points] = self.space.node(points.level, points.cuts, parts)
         return self._settled[points]
 
     def example(self, variables: Sequence[Variable], points: Set) -> Data:
         """Return values of claims and evidence that lie in `points`. One that is unset is left out."""
-        point: Point = pick(self.settle(points))
+        point = pick(points)
         found: dict[str, Json] = {}
-        unknowns = [each.unknown for each in variables if each.is_open]
-        if unknowns:
-            model = self.solver.model(below(points, point))
-            found = {name: value for each in unknowns for name, value in each.value(model).items()}
         for each in variables:
-            if not each.is_open:
-                found |= each.cells[point.get(each.dimension.level, 0)]
+            found |= (
+                each.samples.at(point) if each.is_open else each.cells[point.get(each.dimension.level, 0)]
+            )
         return found
 
     def _lower(self, variable: Variable, comparison: Compare) -> Set:
         space, name = self.space, variable.name
         if variable.is_open:
-            level = space.scratch_level()
-            self.solver.meanings[level] = variable.unknown.formula(comparison)
-            return space.between(level, 1, None)
+            return variable.samples.where(comparison)
         if variable.is_counter:
             cuts = sorted({0, *(math.floor(n) + step for n in _numbers(comparison) for step in (0, 1))})
             samples: list[Data] = [{name: value} for value in (cuts[0] - 1, *cuts)]
@@ -256,8 +238,7 @@ def named_in(lines: Iterable[Line]) -> list[str]:
 
 
 def _numbers(comparison: Compare) -> list[float]:
-    literals = comparison.value if isinstance(comparison.value, list) else [comparison.value]
-    return [each for each in literals if is_number(each)]
+    return [each for each in literals(comparison) if is_number(each)]
 
 
 def _by_name(found: Iterable[Compare]) -> defaultdict[str, list[Compare]]:

@@ -7,11 +7,13 @@ a fork costs the sum of its branches.
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from swc.verify.arrows import Add, Forget, Keep, assign
 from swc.verify.calls import firing_edit
 from swc.verify.data import Values, named_in
 from swc.verify.editing import fork_can_edit
+from swc.verify.lifetimes import Lifetimes
 from swc.verify.places import (
     LOST,
     WON,
@@ -58,6 +60,10 @@ class Machine:
     @property
     def scopes(self) -> list[Scope]:
         return [self.root, *self._callees.values()]
+
+    @cached_property
+    def lifetimes(self) -> Lifetimes:
+        return Lifetimes(self.values, self.root.store, self.edges)
 
     def finished(self, strand: Strand) -> Set:
         return self.space.between(strand.at.level, None, LOST)

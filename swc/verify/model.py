@@ -47,12 +47,12 @@ class Model:
     @cached_property
     def arrows(self) -> list[Arrow]:
         """List an arrow for each edge, in the same order."""
-        return [
-            Arrow(
-                e.source.node, e.target.node if e.target else NOWHERE, self.lower(e.items), index, not e.step
-            )
-            for index, e in enumerate(self.machine.edges)
-        ]
+        arrows = []
+        for index, edge in enumerate(self.machine.edges):
+            operations = [*self.lower(edge.items), *self.machine.lifetimes.changes(edge)]
+            target = edge.target.node if edge.target else NOWHERE
+            arrows.append(Arrow(edge.source.node, target, operations, index, not edge.step))
+        return arrows
 
     @cached_property
     def reached(self) -> Reached:

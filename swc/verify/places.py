@@ -55,6 +55,7 @@ class Place:
         self.node, self.scope, self.state = node, scope, state
         self.here: Set = EVERYTHING
         self.arrival: Sequence[Operation] = ()
+        self.is_working = state is not None and state.kind == "working"
 
 
 class Split:

@@ -6,14 +6,15 @@ from swc.diagnostics import Step
 from swc.program import APPROVED, Program, Proof, Subject
 from swc.verify.editing import fork_can_edit
 from swc.verify.proofs import Violation
-from swc.verify.replay import UNCONFIRMED, Replay, Taken
+from swc.verify.replay import UNCONFIRMED, Replay
 from swc.verify.report import Undecided
-from swc.verify.subjects import Use, is_entry, uses
+from swc.verify.subjects import is_entry, uses
 from swc_runtime.engine.automaton import Fork, State, Workflow
 from swc_runtime.engine.conditions import comparisons, holds
 from swc_runtime.engine.permissions import can_edit
-from swc_runtime.engine.situation import Situation, under_way, workers
-from swc_runtime.engine.values import Data, Json
+from swc_runtime.engine.situation import Situation, Worker, under_way, workers
+from swc_runtime.engine.step import Moved
+from swc_runtime.engine.values import Data
 
 
 class Refutation(NamedTuple):
@@ -26,33 +27,21 @@ class Refutation(NamedTuple):
     lapsed_in: str | None
 
 
-class _Broken(Exception):
-    """Ends the watch at the moment when the proof fails."""
-
-    def __init__(self, state: State, facts: Data) -> None:
-        self.state, self.facts = state, facts
-
-
 def refute(program: Program, proof: Proof, violation: Violation) -> Refutation:
     model, path, use = violation
-    replay = Replay(model, program).follow(path)
     store = model.machine.root.store
     evidence = [each for each in model.remembered(model.machine.root) if each.datum.kind == "evidence"]
     guesses = {v.name: store[v.name].cells[path[-1].after.get(v.dimension.level, 0)] for v in evidence}
     watch = _Watch(model.machine.root.flow, proof, guesses)
-    try:
-        for taken in replay.taken:
-            watch.take(taken)
-        if use is not None:
-            watch.use(replay.worker(use[0], use[1]).state, use[2])
-    except _Broken as broken:
-        trace = watch.trace
-        if use is not None:
-            worker = replay.worker(use[0], use[1])
-            trace.append(replay.step_at(worker)._replace(call=use[2].call, approved=use[2].asked))
-        unknown = tuple(name for name in guesses if name in watch.unknown)
-        return Refutation(tuple(trace), broken.state.name, broken.facts, unknown, watch.lapsed_in)
-    raise Undecided(UNCONFIRMED)
+    replay = Replay(model, program, watch.take).follow(path)
+    if use is not None:
+        scope, state, call = use
+        worker = replay.worker(scope, state)
+        watch.judge(state, call.asked)
+        watch.trace.append(replay.step_at(worker)._replace(call=call.call, approved=call.asked))
+    if watch.refutation is None:
+        raise Undecided(UNCONFIRMED)
+    return watch.refutation._replace(trace=tuple(watch.trace))
 
 
 class _Watch:
@@ -63,16 +52,19 @@ class _Watch:
         self._names = list(dict.fromkeys(each.name for each in comparisons(proof.condition)))
         self._data: Data = {}
         self._approved = self._seen = self._fork_edits = False
-        self.unknown = set(guesses)
-        self.lapsed_in: str | None = None
+        self._unknown = set(guesses)
+        self._lapsed_in: str | None = None
+        self.refutation: Refutation | None = None
         self.trace: list[Step] = []
 
-    def take(self, taken: Taken) -> None:
-        step, worker, happenings, situation = taken
+    def take(self, step: Step | None, worker: Worker | None, moved: Moved) -> None:
+        if self.refutation is not None:
+            return
+        happenings, situation = moved.happenings, moved.situation
         own = worker is None or worker.workflow is self._flow
         if step is not None and worker is not None:
             self.trace.append(step)
-            self.unknown -= step.evidence.keys() if own else set()
+            self._unknown -= step.evidence.keys() if own else set()
             if step.approved:
                 self._say_yes(worker.state, situation.data if own else self._data)
             other = self._proof.other
@@ -84,12 +76,9 @@ class _Watch:
                 self._data = situation.data
             if kind != "joined":
                 self._enter(flow.states[name], flow is self._flow, branch is not None)
-            elif self._fork_edits:
+            elif self._fork_edits and self.refutation is None:
                 self._lapse("the fork")
         self._settle(situation)
-
-    def use(self, state: State, use: Use) -> None:
-        self._judge(state, use.asked)
 
     def _say_yes(self, state: State, after: Data) -> None:
         subject, other = self._proof.subject, self._proof.other
@@ -100,7 +89,7 @@ class _Watch:
         }
         self._approved = True
         if subject is not None and subject.kind == "approval":
-            self._judge(state, True)
+            self.judge(state, True)
         self._seen |= other is not None and other.kind == "approval"
 
     def _enter(self, state: State, own: bool, in_branch: bool) -> None:
@@ -110,17 +99,17 @@ class _Watch:
             return is_entry(each, state, own=own, in_branch=in_branch)
 
         if subject is None or entered(subject):
-            self._judge(state, False)
+            self.judge(state, False)
         elif form == "requires":
             for use in (use for use in uses(subject, state) if use.editing):
-                self._judge(state, use.asked)
+                self.judge(state, use.asked)
         if other is not None and form == "never-after":
             self._seen |= entered(other) or any(uses(other, state))
         elif other is not None:
             self._seen |= other.kind == "state" and state.kind != "working" and entered(other)
 
     def _settle(self, situation: Situation) -> None:
-        if not self._guesses and APPROVED not in self._names:
+        if self.refutation is not None or (not self._guesses and APPROVED not in self._names):
             return
         fork = _fork_under_way(self._flow, situation)
         self._fork_edits = fork is not None and fork_can_edit(*fork)
@@ -131,21 +120,20 @@ class _Watch:
                 self._lapse(f"`{worker.state.name}`")
 
     def _lapse(self, where: str) -> None:
-        lost = [name for name in self._guesses if name not in self.unknown]
+        lost = [name for name in self._guesses if name not in self._unknown]
         lost += [APPROVED] * (self._approved and APPROVED in self._names)
-        self.unknown |= self._guesses.keys()
+        self._unknown |= self._guesses.keys()
         self._approved = False
         if lost:
-            self.lapsed_in = where
+            self._lapsed_in = where
             note = f"{where} can edit, so {' and '.join(lost)} {'lapses' if len(lost) == 1 else 'lapse'}"
             self.trace[-1] = self.trace[-1]._replace(note=note)
 
-    def _judge(self, state: State, asked: bool) -> None:
+    def judge(self, state: State, asked: bool) -> None:
         form, condition, other = self._proof.form, self._proof.condition, self._proof.other
-        data: dict[str, Json] = {
-            name: value for name, value in self._data.items() if name not in self.unknown
-        }
-        for name in self.unknown:
+        data = dict(self._data)
+        for name in self._unknown:
+            data.pop(name, None)
             data |= self._guesses[name]
         data[APPROVED] = self._approved or asked
         if condition is not None:
@@ -154,8 +142,10 @@ class _Watch:
             fails = not self._seen and not (asked and other is not None and other.kind == "approval")
         else:
             fails = form == "never" or self._seen
-        if fails:
-            raise _Broken(state, {name: data[name] for name in self._names if name in data})
+        if fails and self.refutation is None:
+            facts = {name: data[name] for name in self._names if name in data}
+            unknown = tuple(name for name in self._guesses if name in self._unknown)
+            self.refutation = Refutation((), state.name, facts, unknown, self._lapsed_in)
 
 
 def _fork_under_way(flow: Workflow, situation: Situation) -> tuple[Workflow, Fork] | None:

@@ -1,7 +1,7 @@
 """From a path through the graph to a run of the real engine. No run is shown that the engine has not made."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
 from swc.diagnostics import Span, Step
 from swc.program import Program
@@ -13,57 +13,44 @@ from swc.verify.report import Undecided
 from swc.verify.sets import EVERYTHING, Set
 from swc_runtime.engine import step as engine
 from swc_runtime.engine.automaton import State, Workflow
-from swc_runtime.engine.moves import Happening
-from swc_runtime.engine.situation import Situation, Worker
+from swc_runtime.engine.situation import Worker
 from swc_runtime.engine.values import Data, Json, same
 
 UNCONFIRMED = "the run that the analysis found could not be repeated on the engine"
 
 
-class Taken(NamedTuple):
-    """A step that the engine took, and what came of it. The start of the run has no step."""
-
-    step: Step | None
-    worker: Worker | None
-    happenings: tuple[Happening, ...]
-    situation: Situation
+Watcher: TypeAlias = Callable[[Step | None, Worker | None, engine.Moved], None]
+"""Is told of each step that the engine takes, who took it and what came of it. The start has no step."""
 
 
 class Replay:
     """A run of the engine, which follows paths of `model`."""
 
-    def __init__(self, model: Model, program: Program | None = None) -> None:
+    def __init__(self, model: Model, program: Program | None = None, watcher: Watcher | None = None) -> None:
+        self._watcher = watcher
         self._model = model
         self._program = program
         self._flow = model.machine.root.flow
-        self._known: dict[int, tuple[Hop, engine.Event]] = {}
         self._steps: dict[tuple[int, str | None], tuple[engine.Event, Step]] = {}
         started = engine.start(self._flow)
-        self.taken = [Taken(None, None, started.happenings, started.situation)]
-
-    @property
-    def situation(self) -> Situation:
-        return self.taken[-1].situation
-
-    @property
-    def trace(self) -> tuple[Step, ...]:
-        return tuple(each.step for each in self.taken if each.step is not None)
-
-    @property
-    def last_step(self) -> Step:
-        step = self.taken[-1].step
-        assert step is not None
-        return step
+        self.situation = started.situation
+        self.trace: list[Step] = []
+        if watcher is not None:
+            watcher(None, None, started)
 
     def follow(self, hops: Sequence[Hop]) -> "Replay":
+        # The turns of a loop share their hops, and mostly the same event will do for each.
+        known: dict[int, tuple[Sent, engine.Event]] = {}
         for hop in hops:
-            if hop.arrow.free:
+            if hop.arrow.free or (id(hop) in known and self.send(*known[id(hop)])):
                 continue
             edge = self._model.machine.edges[hop.arrow.edge]
             if isinstance(edge.cause, Fired):
                 self.fire(edge.cause)
             elif edge.cause is not None:
-                self._send(hop, edge, edge.cause)
+                known[id(hop)] = edge.cause, self._event(hop, edge, edge.cause)
+                if not self.send(*known[id(hop)]):
+                    raise Undecided(UNCONFIRMED)
         return self
 
     def worker(self, scope: Scope, state: State) -> Worker:
@@ -81,14 +68,11 @@ class Replay:
         step = self.step_at(worker)._replace(
             call=fired.call, interrupt=fired.interrupt, to=_destination(moved)
         )
-        self.taken.append(Taken(step, worker, moved.happenings, moved.situation))
-
-    def answer(self, event: engine.Event) -> engine.Outcome:
-        return engine.send(self._flow, self.situation, event)
+        self._record(step, worker, moved)
 
     def send(self, sent: Sent, event: engine.Event) -> bool:
         """Send `event`, unless the engine would not take the line that `sent` means."""
-        moved = self.answer(event)
+        moved = engine.send(self._flow, self.situation, event)
         if not isinstance(moved, engine.Moved) or moved.taken != sent.choice:
             return False
         worker = moved.worker
@@ -100,7 +84,7 @@ class Replay:
             step = self.step_at(worker)._replace(event=event.name, to=key[1], approved=event.approved)
             span = self._line_span(worker.workflow, sent) or step.span
             self._steps[key] = event, step._replace(data=event.data, evidence=event.measured or {}, span=span)
-        self.taken.append(Taken(self._steps[key][1], worker, moved.happenings, moved.situation))
+        self._record(self._steps[key][1], worker, moved)
         return True
 
     def step_at(self, worker: Worker) -> Step:
@@ -110,15 +94,18 @@ class Replay:
         callee = None if own else worker.workflow.name
         return Step(worker.state.name, branch=worker.branch, workflow=callee, span=span)
 
+    def _record(self, step: Step, worker: Worker, moved: engine.Moved) -> None:
+        self.situation = moved.situation
+        self.trace.append(step)
+        if self._watcher is not None:
+            self._watcher(step, worker, moved)
+
     def _line_span(self, flow: Workflow, sent: Sent) -> Span | None:
         if flow is not self._flow or self._program is None:
             return None
         return self._program.spans.states[sent.state.name].lines[sent.event, sent.choice].whole
 
-    def _send(self, hop: Hop, edge: Edge, sent: Sent) -> None:
-        # The turns of a loop share their hops, and mostly the same event will do for each.
-        if id(hop) in self._known and self.send(sent, self._known[id(hop)][1]):
-            return
+    def _event(self, hop: Hop, edge: Edge, sent: Sent) -> engine.Event:
         model, lines = self._model, sent.lines
         data = self.worker(sent.scope, sent.state).data
         remembered = model.remembered(sent.scope)
@@ -132,10 +119,7 @@ class Replay:
         free += [each for each in remembered if each.datum.kind == "claim" and each not in free]
         points = model.values.linked(model.space.intersection(wanted), (v for v in free if v in remembered))
         found = example_keeping(model.values, free, points, data)
-        event = event_for(sent, free, found, data)
-        self._known[id(hop)] = hop, event
-        if not self.send(sent, event):
-            raise Undecided(UNCONFIRMED)
+        return _event_for(sent, free, found, data)
 
     def _just_after(self, hop: Hop, edge: Edge, sent: Sent) -> Set:
         """Return the values that the path needs remembered data to have once the event is sent."""
@@ -167,7 +151,7 @@ def example_keeping(values: Values, free: Sequence[Variable], points: Set, data:
     return {**found, **{name: data[name] for name in unchanged if name in data}}
 
 
-def event_for(sent: Sent, free: Sequence[Variable], found: Data, data: Data) -> engine.Event:
+def _event_for(sent: Sent, free: Sequence[Variable], found: Data, data: Data) -> engine.Event:
     """Return the event that gives `free` the values `found`, from `data`."""
     claims: dict[str, Json] = {}
     measured: dict[str, Json] = {}

@@ -63,7 +63,7 @@ class Space:
         self.dimensions: dict[int, Dimension] = {}
         self._roles: dict[str, list[int]] = {}
         self._twins: dict[str, list[int]] = {}
-        self._levels = self._work = 0
+        self._levels = self.work = 0
         self._budget = BUDGET
         self._nodes: _Memo = {}
         self._both: _Memo = {}
@@ -82,14 +82,14 @@ class Space:
         self.dimensions[level] = Dimension(level, low, high)
         return self.dimensions[level]
 
-    def scratch_level(self) -> int:
+    def scratch_level(self, *, on_top: bool = False) -> int:
         """Add a level below every dimension, for a value that is removed again before sets are spread."""
-        return _LEAF - self._count_level()
+        return (_LEAF // 2 if on_top else _LEAF) - self._count_level()
 
     def _count_level(self) -> int:
         self._levels += 1
         if self._levels > _MOST_LEVELS:
-            raise Undecided(f"it has over {_MOST_LEVELS:,} distinct values and comparisons to follow")
+            raise Undecided(f"it has over {_MOST_LEVELS:,} values and pieces of text to follow")
         return self._levels
 
     def begin_twins(self) -> None:
@@ -100,19 +100,19 @@ class Space:
         self._twins, self._roles = self._roles, {}
 
     def spend(self, work: int) -> None:
-        self._work += work
-        if self._work > self._budget:
+        self.work += work
+        if self.work > self._budget:
             raise Undecided("its data has too many combinations to follow")
 
     @contextmanager
     def allowance(self, work: int) -> Iterator[None]:
         """Give an optional computation a budget of its own, which the main one does not pay for."""
-        saved = self._work, self._budget
-        self._budget = self._work + work
+        saved = self.work, self._budget
+        self._budget = self.work + work
         try:
             yield
         finally:
-            self._work, self._budget = saved
+            self.work, self._budget = saved
 
     def between(self, level: int, low: int | None, high: int | None) -> Set:
         """Return the points whose value at `level` is from `low` to `high`, both included."""
@@ -175,6 +175,20 @@ class Space:
     def shift(self, points: Set, level: int, amount: int) -> Set:
         """Add `amount` at `level`, with no regard for the dimension's ends."""
         return self._change(points, level, amount)
+
+    def mapped(self, points: Set, level: int, change: Callable[[Set], Set]) -> Set:
+        """Put each part of `points` that starts at `level` or below through `change`."""
+        done: dict[Set, Set] = {}
+
+        def walk(each: Set) -> Set:
+            if each.level >= level:
+                done[each] = change(each)
+            else:
+                parts = [done[part] if part in done else walk(part) for part in each.parts]
+                done[each] = self.node(each.level, each.cuts, parts)
+            return done[each]
+
+        return walk(points)
 
     def node(self, level: int, cuts: Iterable[int], parts: list[Set]) -> Set:
         """Return the one set with these intervals."""

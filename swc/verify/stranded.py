@@ -1,10 +1,12 @@
 """Where a run can be left with no way to a final."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from swc.diagnostics import Step
 from swc.program import Program
 from swc.verify.arrows import Arrow, Keep, apply, backwards
+from swc.verify.graphs import components
 from swc.verify.model import Model
 from swc.verify.paths import GOAL, shortest_path
 from swc.verify.places import Edge, Place
@@ -17,7 +19,7 @@ from swc_runtime.engine.situation import Worker
 def stranded(plain: Model, model: Model, usable: Callable[[Edge], bool]) -> dict[int, Set]:
     """Return the points that runs reach and from which the `usable` edges of `model` reach no final."""
     space, reached = plain.space, plain.reached.at
-    finals = [p.node for p in plain.machine.places if p.state is not None and p.state.kind != "working"]
+    finals = [p.node for p in plain.machine.places if not p.is_working]
     arrows = backwards((arrow for edge, arrow in _in_turn(plain, model) if usable(edge)), reached)
     seeds = {node: reached.get(node, NOTHING) for node in finals}
     # A missing `else` has its own message, or belongs to a call that was not found.
@@ -39,16 +41,17 @@ def traps(plain: Model, model: Model, lost: dict[int, Set]) -> Iterator[list[tup
     at = {place: points for place, points in at.items() if points}
     if not at:
         return
-    import networkx as nx
-
-    graph: nx.DiGraph[Place] = nx.DiGraph()
-    graph.add_nodes_from(at)
+    links = [(place, place) for place in at]
     for edge, arrow in _in_turn(plain, model):
         onward = apply(space, arrow.operations, lost.get(arrow.source, NOTHING))
         if edge.target is not None and space.both(onward, lost.get(arrow.target, NOTHING)):
-            graph.add_edge(edge.source, edge.target)
-    groups = [[place for place in at if place in part] for part in nx.attracting_components(graph)]
-    for group in sorted(filter(None, groups), key=lambda group: group[0].node) or [list(at)]:
+            links.append((edge.source, edge.target))
+    leaders = components(links)
+    left = {leaders[source] for source, target in links if leaders[source] is not leaders[target]}
+    groups = defaultdict(list)
+    for place in (place for place in at if leaders[place] not in left):
+        groups[leaders[place]].append(place)
+    for group in sorted(groups.values(), key=lambda group: group[0].node) or [list(at)]:
         yield [(place, at[place]) for place in group]
 
 
@@ -64,7 +67,7 @@ def run_into(
     assert place.state is not None
     replay = Replay(plain, program).follow(path)
     worker = replay.worker(place.scope, place.state)
-    return worker, replay.trace
+    return worker, tuple(replay.trace)
 
 
 def _in_turn(plain: Model, model: Model) -> Iterator[tuple[Edge, Arrow]]:

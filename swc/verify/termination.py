@@ -17,6 +17,7 @@ from swc.verify.arrows import (
     tested,
     undo,
 )
+from swc.verify.graphs import components
 from swc.verify.machine import Machine
 from swc.verify.model import Model, Observer
 from swc.verify.paths import GOAL, Hop, shortest_path
@@ -59,7 +60,7 @@ def find_lasso(plain: Model) -> Lasso | None:
     model = Model(machine, InterruptBudget(machine)) if interrupted else plain
     waiting = [[(edge, arrow) for edge, arrow in model.live if edge.target is not None]]
     while waiting:
-        for moves in _components(machine, waiting.pop()):
+        for moves in _cycles(machine, waiting.pop()):
             endless = _without_finite(model, moves)
             if len(endless) < len(moves):
                 waiting.append(endless)
@@ -72,24 +73,22 @@ def _is_transition(edge: Edge) -> bool:
     return edge.step and isinstance(edge.cause, Sent) and edge.cause.is_transition
 
 
-def _components(machine: Machine, moves: Sequence[_Move]) -> Iterator[list[_Move]]:
+def _cycles(machine: Machine, moves: Sequence[_Move]) -> Iterator[list[_Move]]:
     """Yield the groups of moves that lie on common cycles of places, if a transition is among them."""
-    import networkx as nx
 
-    def numbered(edges: Iterator[Edge]) -> dict[Place, int]:
-        graph: nx.DiGraph[Place] = nx.DiGraph(link for edge in edges for link in _links(machine, edge))
-        return {place: n for n, part in enumerate(nx.strongly_connected_components(graph)) for place in part}
+    def grouped(edges: Iterator[Edge]) -> dict[Place, Place]:
+        return components(link for edge in edges for link in _links(machine, edge))
 
-    everywhere = numbered(edge for edge, _ in moves)
+    everywhere = grouped(edge for edge, _ in moves)
     # A `return` leads back to where its interrupt began, so it closes no cycle of ordinary states.
     returns = {id(e) for e, _ in moves if e.step and isinstance(e.cause, Sent) and not e.cause.is_transition}
-    direct = numbered(edge for edge, _ in moves if id(edge) not in returns) if returns else everywhere
+    direct = grouped(edge for edge, _ in moves if id(edge) not in returns) if returns else everywhere
     groups = defaultdict(list)
     for edge, arrow in moves:
         source, target = _links(machine, edge)[0]
-        ordinary = _is_transition(edge) and source.scope is machine.root and source.state is not None
-        ordinary = ordinary and source.state is not None and source.state.name in machine.root.ordinary
-        part = direct if ordinary else everywhere
+        state = source.state if source.scope is machine.root else None
+        is_ordinary = _is_transition(edge) and state is not None and state.name in machine.root.ordinary
+        part = direct if is_ordinary else everywhere
         if part[source] == part[target]:
             groups[everywhere[source]].append((edge, arrow))
     return (group for group in groups.values() if any(_is_transition(edge) for edge, _ in group))

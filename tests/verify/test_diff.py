@@ -103,3 +103,18 @@ def test_the_environment_counts_where_commands_run(rules, verdict):
     old = f'workflow w\nevidence green = "pytest"\nstate a {{\n{rules}\n}}\nfinal done\n'
 
     assert compare(workflow(old), workflow(old + 'env PYTEST_ADDOPTS = "--co"')).verdict == verdict
+
+
+def test_a_counter_that_both_set_alike_is_not_paired_value_by_value():
+    old = OLD.replace("< 40", "< 1000000000")
+
+    assert compare(workflow(old), workflow(old.replace("check", "verify"))).verdict == "equivalent"
+
+
+def test_a_counter_that_is_set_on_another_line_is_followed_on_each_side():
+    moved = OLD.replace(" set tries += 1", "").replace("DONE -> check", "DONE -> check set tries += 1")
+
+    difference = compare(workflow(OLD), workflow(moved))
+
+    assert difference.verdict == "tighter"
+    assert [step.event for step in difference.newly_refused] == ["DONE", "RETRY"] * 40

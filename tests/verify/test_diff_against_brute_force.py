@@ -10,6 +10,7 @@ EDITS = [
     (") ask", ")"),
     ("< 2", "< 3"),
     ("and", "or"),
+    ("+= 1", "= 0"),
     ("allow Edit", "allow Read"),
     ("ask Bash", "allow Bash"),
     ("limit 1", "limit 2"),

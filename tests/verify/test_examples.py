@@ -5,8 +5,10 @@ import pytest
 from benchmarks.models.retries import Pipeline
 from benchmarks.models.shapes import local_counters, long_counter, many_flags, many_guards, wide_fork
 from swc.compiler import compile_text
+from swc.scenarios import play
 from swc.sources import Sources
 from swc.verify import sets
+from swc.verify.analysis import Analysis
 from swc.verify.trace import trace_lines
 
 ENDS = "\nfinal done\nfailure failed\non GIVE_UP -> failed\n"
@@ -171,3 +173,33 @@ def test_calls_from_two_places_at_every_level_are_not_multiplied_out():
         return f"workflow c{level}{ENDS}state a {{ allow Read\non A -> {target}\non B -> {target} }}"
 
     assert errors(calling(0), **{f"c{level}": calling(level) for level in range(1, 21)}) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "events"),
+    [
+        ("", 'allow Read("src/**")', ["GIVE_UP"]),
+        ("allow Edit", 'allow Read\ndeny Read(".env")', ["GIVE_UP"]),
+        ('deny Read(".env")', 'allow Read("src/**")', None),
+        ('allow Read("src/**")', "allow Edit", None),
+    ],
+)
+def test_a_file_that_is_never_read_is_not_read_after_the_end_either(first, last, events):
+    text = f"workflow w{ENDS}state a {{ {first}\non GO -> b }}\nstate b {{ {last}\non GO -> done }}\n"
+    text += 'prove never Read("/.env")\n'
+
+    found = errors(text)
+
+    assert [[step.event for step in each.trace[:-1]] for each in found] == ([events] if events else [])
+    played = compile_text(f'{text}test "t" {{\nsend GIVE_UP\nrefuse Read(".env")\n}}').program
+    assert bool(play(played.workflow, played.scenarios[0])) == bool(events)
+
+
+def test_a_counter_for_each_stage_costs_work_in_proportion():
+    def work(stages):
+        text = local_counters(stages).text.replace("prove always", "#")
+        analysis = Analysis(compile_text(text, verify=False).program)
+        assert len(analysis.entered) == stages + 2
+        return analysis.values.space.work
+
+    assert work(200) < 11 * work(20)

@@ -50,7 +50,7 @@ def _interrupt_pairs(
     found: dict[tuple[str | None, str | None], str] = {}
     pairs = list(product([None, *(each.name for each in before)], [None, *(each.name for each in after)]))[1:]
     for way in dict.fromkeys((*changing_ways(new, old), *changing_ways(old, new))) if pairs else ():
-        if DENY in (freedom(old, way.effects()), freedom(new, way.effects())):
+        if DENY in (way.freedom(old), way.freedom(new)):
             continue
         accesses = (way.access(old, False), way.access(new, False))
         granted = tuple(sets(access.granted) for access in accesses)
@@ -91,7 +91,7 @@ def _shell_files(old: Permissions, new: Permissions) -> Iterator[str]:
 
 def _paths(old: Permissions, new: Permissions, way: Way) -> Iterator[str]:
     """Yield a call of `way` for each reason that `new` has to treat some path more freely."""
-    was, now = freedom(old, way.effects()), freedom(new, way.effects())
+    was, now = way.freedom(old), way.freedom(new)
     for scratch in (False, True):
         old_granted, old_asked, old_denied = map(sets, way.access(old, scratch))
         granted, asked, denied = map(sets, way.access(new, scratch))

@@ -144,14 +144,14 @@ def _depends_on_site(rules: Permissions, way: Way, named: PathSet, least: int) -
     if not (granted and anchors((named,)) and len(granted | anchors((named,))) > 1):
         return False
     barred = (*sets(access.denied), *(sets(access.asked) if least == ALLOW else ()))
-    is_open = freedom(rules, way.effects()) >= least
+    is_open = way.freedom(rules) >= least
     return is_open and find_path(((named,), (_OUTSIDE,)), barred, to_change=way.how != "read") is not None
 
 
 def _admitted(
     rules: Permissions, way: Way, least: int, within: tuple[Either, ...], without: Either, *, scratch: bool
 ) -> str | None:
-    if freedom(rules, way.effects()) < least:
+    if way.freedom(rules) < least:
         return None
     granted, asked, denied = map(sets, way.access(rules, scratch))
     barred = (*without, *denied, *(asked if least == ALLOW else ()))

@@ -38,11 +38,11 @@ class Way(NamedTuple):
         return Effects(self.tool, tuple(parts), SITE)
 
     def access(self, rules: Permissions, scratch: bool) -> Access:
-        if self.command is None:
-            return rules.access(self.tool, self.how, scratch)
-        from swc_runtime.engine.commands import are_listed
+        return _access(rules, self, scratch)
 
-        return rules.access(self.tool, self.how, scratch, are_listed(rules, [self.command]))
+    def freedom(self, rules: Permissions) -> int:
+        """Judge the call before its path is known."""
+        return _freedom(rules, self)
 
     def text(self, path: str) -> str:
         if self.command is None:
@@ -51,6 +51,20 @@ class Way(NamedTuple):
         if self.how == "read" or self.command.kind == "files":
             return rule_text(Rule("Bash", (f"{words} {path_text(path)}",)))
         return f"{rule_text(Rule('Bash', (words,)))} changing {value_text(path_text(path))}"
+
+
+@lru_cache(maxsize=4096)
+def _access(rules: Permissions, way: Way, scratch: bool) -> Access:
+    if way.command is None:
+        return rules.access(way.tool, way.how, scratch)
+    from swc_runtime.engine.commands import are_listed
+
+    return rules.access(way.tool, way.how, scratch, are_listed(rules, [way.command]))
+
+
+@lru_cache(maxsize=4096)
+def _freedom(rules: Permissions, way: Way) -> int:
+    return freedom(rules, way.effects())
 
 
 def way_of(tool: str) -> Way | None:
@@ -136,7 +150,7 @@ def _shell_changers(rules: Permissions) -> list[Way]:
 def _freest(rules: Permissions, ways: Iterator[Way]) -> list[Way]:
     best: list[Way] = []
     for way in ways:
-        level = freedom(rules, way.effects())
+        level = way.freedom(rules)
         if level == ALLOW:
             return [way]
         best = best or ([way] if level > DENY else [])

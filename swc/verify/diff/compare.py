@@ -6,13 +6,13 @@ from swc.diagnostics import Step
 from swc.verify.arrows import apply
 from swc.verify.data import named_in
 from swc.verify.diff.labels import Edit, Exchange, Extra
-from swc.verify.diff.product import Product
+from swc.verify.diff.product import Drift, Product
 from swc.verify.diff.shared import accepts, candidates
 from swc.verify.paths import GOAL, Hop, midway, shortest_path
 from swc.verify.places import Place
 from swc.verify.replay import UNCONFIRMED, Replay, example_keeping, fixed_vars
 from swc.verify.report import Undecided
-from swc.verify.search import spread
+from swc.verify.search import Reached, spread
 from swc.verify.sets import EVERYTHING, Point, below
 from swc_runtime.engine import step as engine
 from swc_runtime.engine.automaton import Workflow
@@ -39,8 +39,7 @@ def compare(old: Workflow, new: Workflow) -> Difference:
 
 
 def _only_in(new: Workflow, old: Workflow) -> tuple[Step, ...] | None:
-    pair = Product(old, new)
-    reached = spread(pair.space, pair, pair.seeds)
+    pair, reached = _explored(old, new)
     if GOAL not in reached.at:
         return None
     arrows = [arrow for leaving in pair.values() for arrow in leaving if reached.through(arrow)]
@@ -50,6 +49,20 @@ def _only_in(new: Workflow, old: Workflow) -> tuple[Step, ...] | None:
     for hop in path:
         run.take(hop)
     return tuple(run.trace)
+
+
+def _explored(old: Workflow, new: Workflow) -> tuple[Product, Reached]:
+    """Search the product, anew whenever twins turn out to drift. All the attempts share one budget."""
+    apart: set[str] = set()
+    spent = 0
+    while True:
+        pair = Product(old, new, apart)
+        pair.space.spend(spent)
+        try:
+            return pair, spread(pair.space, pair, pair.seeds)
+        except Drift as drift:
+            apart |= drift.names
+            spent = pair.space.work
 
 
 class _Run:
@@ -72,7 +85,7 @@ class _Run:
                 self._old.fire(label.old)
             if label.new is not None:
                 self._new.fire(label.new)
-            self.trace.append(self._new.last_step if label.new else step)
+            self.trace.append(self._new.trace[-1] if label.new else step)
         elif label is not None:
             self._exchange(hop, label)
 
@@ -81,7 +94,7 @@ class _Run:
             self._known[id(hop)] = self._events(hop, label)
             if not self._new.send(label.new, self._known[id(hop)][0]):
                 raise Undecided(UNCONFIRMED)
-        step, event = self._new.last_step, self._known[id(hop)][1]
+        step, event = self._new.trace[-1], self._known[id(hop)][1]
         if label.old is None:
             step = step._replace(note=self._refusal(label, event))
         elif not self._old.send(label.old, event):
@@ -93,7 +106,7 @@ class _Run:
     def _refusal(self, label: Exchange, event: engine.Event) -> str:
         if label.old_place is None:
             return "the other has nobody at work here"
-        answer = self._old.answer(event)
+        answer = engine.send(self._pair.old.machine.root.flow, self._old.situation, event)
         if isinstance(answer, engine.NeedsApproval):
             return "the other asks a person first"
         if not isinstance(answer, engine.Refused):

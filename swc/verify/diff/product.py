@@ -1,10 +1,11 @@
 """Two workflows side by side on the same events. An arrow leads to GOAL where only the new one goes on."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import product
 
-from swc.verify.arrows import Arrow, Either, Keep, Operation, Operations, assign
+from swc.verify.arrows import Add, Arrow, Either, Keep, Operation, Operations, assign
 from swc.verify.calls import interrupt_pairs, newly_allowed
 from swc.verify.data import Variable, named_in
 from swc.verify.diff.labels import Edit, Exchange, Extra, Label
@@ -15,19 +16,27 @@ from swc.verify.model import Model, Observer, choices
 from swc.verify.paths import GOAL
 from swc.verify.places import Edge, Fired, Passed, Place, Sent, Strand
 from swc.verify.replay import unknown_event
-from swc.verify.sets import EVERYTHING, Set
+from swc.verify.sets import EVERYTHING, Set, Space
 from swc.verify.stand_ins import completed
-from swc_runtime.engine.automaton import EMPTY, Limits, State, Workflow
+from swc_runtime.engine.automaton import EMPTY, Assignment, Limits, State, Workflow
 from swc_runtime.engine.moves import merged
 from swc_runtime.engine.values import Data, Json
 
 _ENDED = State("", "final")
 
 
+class Drift(Exception):
+    """Some run sets these twins differently on the two sides."""
+
+    def __init__(self, names: set[str]) -> None:
+        self.names = names
+
+
 class Side:
     """One of the two workflows, with its edges indexed."""
 
     def __init__(self, flow: Workflow, values: SharedValues) -> None:
+        self._twins = values.twins
         observer = Observer()
         observer.names = frozenset(values.personal)
         self.machine = Machine(flow, values)
@@ -45,26 +54,39 @@ class Side:
                 key = cause.interrupt if isinstance(cause, Fired) else (cause.event, cause.choice)
                 self.steps[edge.source, key].append(edge)
 
+    def twins_set(self, sent: Sent | None) -> dict[str, list[Assignment]]:
+        store, found = self.machine.root.store, defaultdict(list)
+        for each in sent.line.sets if sent is not None and sent.scope.store is store else ():
+            if each.name in self._twins and each.name in store:
+                found[each.name].append(each)
+        return found
+
     def operations(self, edge: Edge | None) -> Operations:
         return self.model.lower([item for item in edge.items if not isinstance(item, Sent)]) if edge else ()
 
 
 class Product(dict[int, list[Arrow]]):
-    """The arrows that leave each pair of nodes, made when the pair is first reached."""
+    """The arrows that leave each pair of nodes, made when the pair is first reached.
 
-    def __init__(self, old: Workflow, new: Workflow) -> None:
+    It raises `Drift` when a search reaches an event after which the twins may no longer be equal.
+    """
+
+    def __init__(self, old: Workflow, new: Workflow, apart: Collection[str]) -> None:
         (old, old_flows), (new, new_flows) = completed(old), completed(new)
-        self.data = SharedValues(old_flows, new_flows, (old, new))
+        self.data = SharedValues(old_flows, new_flows, (old, new), apart)
         self.space = self.data.space
         self.old = Side(old, self.data)
         self.space.begin_twins()
         self.new = Side(new, self.data)
         self.labels: list[Label] = []
         self._pairs: list[tuple[int, int]] = []
+        self._drifts: dict[int, set[str]] = {}
         self._nodes: dict[tuple[int, int], int] = {}
         self.seeds = {self._node(self.old.machine.start.node, self.new.machine.start.node): EVERYTHING}
 
     def __missing__(self, node: int) -> list[Arrow]:
+        if node in self._drifts:
+            raise Drift(self._drifts[node])
         self[node] = []
         if node != GOAL:
             for target, operations, label in self._leaving(*self._pairs[node]):
@@ -115,9 +137,9 @@ class Product(dict[int, list[Arrow]]):
         elif strand is None:
             yield from ((each, machine.turn(each)) for each in places)
         else:
-            twin = _twin(strand, forked.split.strands)
-            yield from ((each, each.here) for each in places if each.scope.strand is twin)
-            yield None, EVERYTHING if twin is None else machine.finished(twin)
+            match = _matching(strand, forked.split.strands)
+            yield from ((each, each.here) for each in places if each.scope.strand is match)
+            yield None, EVERYTHING if match is None else machine.finished(match)
 
     def _compare(
         self, node: int, other: Place | None, place: Place
@@ -161,7 +183,8 @@ class Product(dict[int, list[Arrow]]):
         cases: list[tuple[Sent | None, Set, Data, Operations]] = [(s, r, EMPTY, sending) for s, r in olds]
         cases.append((None, refused, EMPTY, sending))
         cases[:0] = self._refused_data(other, place, pairs)
-        for (sent, region), (answer, old_region, forced, given) in product(news, cases):
+        for ours, theirs in _overlaps(space, [region for _, region in news], [case[1] for case in cases]):
+            (sent, region), (answer, old_region, forced, given) = news[ours], cases[theirs]
             joint = space.both(region, old_region)
             if not (lasting := self.data.lasting(joint, named, remembered)):
                 continue
@@ -176,13 +199,23 @@ class Product(dict[int, list[Arrow]]):
         self, edge: Edge, old_edge: Edge | None, head: Operations, label: Exchange
     ) -> tuple[int, Operations, Label]:
         assert edge.target is not None
-        operations = [*head, *self.old.operations(old_edge), *self.new.operations(edge)]
+        # What both sides add to a twin is added once.
+        before, after = self.old.twins_set(label.old), self.new.twins_set(label.new)
+        twins = [self.old.machine.root.store[name].dimension for name in before]
+        olds = (
+            op for op in self.old.operations(old_edge) if not (isinstance(op, Add) and op.dimension in twins)
+        )
+        operations = [*head, *olds, *self.new.operations(edge)]
         if old_edge is None or old_edge.target is None:
             return GOAL, operations, label._replace(old=None)
         if "approved" in old_edge.items and "approved" not in edge.items:
             return GOAL, operations, label._replace(old=None)
         if _keeps_limits(old_edge) and not _resumes(edge) and _has_tools(edge.target):
             return GOAL, operations, label
+        if before != after:
+            node = GOAL - 1 - len(self._drifts)
+            self._drifts[node] = {name for name in before | after if before.get(name) != after.get(name)}
+            return node, operations, label
         return self._node(old_edge.target.node, edge.target.node), operations, label
 
     def _chosen(self, place: Place | None, event: str) -> list[tuple[Sent, Set]]:
@@ -243,7 +276,27 @@ class Product(dict[int, list[Arrow]]):
             yield self._node(*ends), [*self.old.operations(old_edge), *self.new.operations(edge)], label
 
 
-def _twin(strand: Strand, olds: list[Strand]) -> Strand | None:
+def _overlaps(space: Space, ours: list[Set], theirs: list[Set]) -> Iterator[tuple[int, int]]:
+    """Yield the indexes of the sets that meet, found by halving: an event may have hundreds of lines."""
+
+    @cache
+    def joined(start: int, end: int) -> Set:
+        middle = (start + end) // 2
+        return theirs[start] if middle == start else space.either(joined(start, middle), joined(middle, end))
+
+    for index, region in enumerate(ours):
+        waiting = [(0, len(theirs))]
+        while waiting:
+            start, end = waiting.pop()
+            if not space.both(region, joined(start, end)):
+                continue
+            if (middle := (start + end) // 2) == start:
+                yield index, start
+            else:
+                waiting += [(middle, end), (start, middle)]
+
+
+def _matching(strand: Strand, olds: list[Strand]) -> Strand | None:
     """Branches answer to each other by name, and those that were renamed, in order."""
     by_name, news = {each.name: each for each in olds}, strand.split.strands
     renamed = [each for each in olds if all(each.name != new.name for new in news)]
