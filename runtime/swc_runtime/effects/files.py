@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
+from swc_runtime.effects.effort import Effort
 from swc_runtime.effects.lines import MAX_BYTES, changed_lines, text_of
 from swc_runtime.effects.listings import Lister
 from swc_runtime.effects.paths import Paths, is_device, is_sink
@@ -18,8 +19,8 @@ How: TypeAlias = Literal["edit", "write", "redirect"]
 class Files:
     """Gathers the effects of one call. Every path that it is given is absolute."""
 
-    def __init__(self, site: Site) -> None:
-        self.paths = Paths(site)
+    def __init__(self, site: Site, effort: Effort | None = None) -> None:
+        self.paths = Paths(site, effort)
         self.effort = self.paths.effort
         self.listing = Lister(self.paths).listing
         self.parts: dict[Effect, None] = {}

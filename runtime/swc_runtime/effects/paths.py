@@ -47,10 +47,10 @@ def as_stored(path: str) -> str:
 class Paths:
     """Resolves paths for one call. `links` holds the symbolic links that the call itself would make."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, effort: Effort | None = None) -> None:
         self.site = site
         self.links: dict[str, str] = {}
-        self.effort = Effort()
+        self.effort = effort or Effort()
         self._resolved: dict[str, str] = {}
 
     def from_tool(self, text: str, cwd: str) -> str:

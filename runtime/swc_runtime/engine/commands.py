@@ -19,9 +19,9 @@ def rule_on_command(permissions: Permissions, command: Command) -> Ruling:
         return against("deny", "", "only a person runs it")._replace(wish="")
     for entry in permissions.entries("deny"):
         if entry.means(command, perhaps=True):
-            unsure = "" if entry.means(command) else "it could match once its arguments are expanded"
+            unsure = "" if entry.means(command) else "what it runs is not fully known, and could match"
             return against("deny", _line("deny", entry), unsure)
-    if permissions.ban_on_changes and _is_known_to_rewrite(command):
+    if not command.distant and permissions.ban_on_changes and _is_known_to_rewrite(command):
         return against("deny", permissions.ban_on_changes, "it changes files")
     verdict, rule, why = _admission(permissions, command)
     if verdict == "deny":
@@ -36,6 +36,7 @@ def are_listed(permissions: Permissions, commands: Sequence[Command]) -> bool:
     """Tell whether a call's changes all come from commands that the state lists as its way to make them."""
     if not permissions.rewriting_entries:
         return False
+    commands = [command for command in commands if not command.distant]
     listed = {
         command
         for command in commands
@@ -63,7 +64,7 @@ def _admitting(permissions: Permissions, command: Command) -> list[tuple[Verdict
 def _admission(permissions: Permissions, command: Command) -> tuple[Verdict, str, str]:
     """Find the row of the table that lets the command run: a verdict, its rule, and otherwise the reason."""
     plain = not command.objection and not command.dangers
-    if permissions.shell == "lifted" or (plain and command.kind == "reads"):
+    if permissions.shell == "lifted" or command.distant or (plain and command.kind == "reads"):
         return "allow", "", ""
     admitting = _admitting(permissions, command)
     # Proofs rely on this: no entry lets a state that cannot edit run what is known to change files.

@@ -93,6 +93,8 @@ class Command(NamedTuple):
     `(("-i", "--in-place"),)`. No entry admits a command with an `objection`, a clause such as "it sets PATH".
     `open_ended` means that some arguments are not known until it runs (`$x`, `xargs`).
     `alters` means that it is known to change the work tree.
+    A `distant` command runs on another machine or by another shell, so only `deny` and `ask` entries bear on
+    it. With no `words`, it is one that could not be read, and so could be any.
     """
 
     words: Words
@@ -102,6 +104,7 @@ class Command(NamedTuple):
     objection: str = ""
     open_ended: bool = False
     alters: bool = False
+    distant: bool = False
 
 
 class Variable(NamedTuple):

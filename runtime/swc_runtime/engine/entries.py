@@ -56,7 +56,7 @@ class Entry:
 
         With `perhaps`, it is enough that it could, once the parts not known until it runs are filled in.
         """
-        if self.leads(command):
+        if self.leads(command) or (perhaps and command.distant and not command.words):
             return True
         unknown = perhaps and command.open_ended
         for form in forms(command):

@@ -25,7 +25,7 @@ from swc_runtime.effects.shell.values import (
     joined,
     merged,
 )
-from swc_runtime.engine.effects import Command, Words
+from swc_runtime.engine.effects import Command, Unparseable, Words
 from swc_runtime.engine.programs.classify import classify
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage, Walk
 
@@ -199,15 +199,26 @@ class _Evaluator:
         self, usage: Usage, place: Place, shell: Shell, assigned: dict[str, Value], stdin: Value | None
     ) -> Outcome | None:
         """Follow the commands and scripts that a command runs."""
+        if not (usage.commands or usage.scripts or usage.typed or usage.distant):
+            return None
         # A child sees only the variables that are exported, so it may or may not see the line's.
-        seen = {name: any_of(value, TAME) for name, value in shell.variables.items()} if usage.scripts else {}
+        exported = shell.variables if usage.scripts or usage.typed else {}
+        seen = {name: any_of(value, TAME) for name, value in exported.items()}
         child, result = Shell((place.folder,), seen | assigned), None
         for command in filter(None, usage.commands):
             self.depth = deeper(self.depth)
             self.files.effort.spend(COMMAND)
             self._command(command, place.named_files(usage), child, None)
             self.depth -= 1
-        for script, arguments in usage.scripts:
+        scripts, distant = [*usage.scripts], [*usage.distant]
+        for keys in usage.typed:
+            if self._is_shell(keys):
+                scripts.append((keys, ()))
+            else:
+                distant.append(keys)
+        for script in distant:
+            self._distant(script, usage, place.unknown, stdin)
+        for script, arguments in scripts:
             if UNKNOWN in script and place.wild:
                 raise ShellError("it hands a shell commands that are not known until it runs")
             outer, self.inherited = self.inherited, place.unknown if UNKNOWN in script else NOTHING
@@ -217,9 +228,30 @@ class _Evaluator:
             else:
                 given = None if script == place.stdin else stdin
                 inner = self.steps(steps, child.setting(positional(list(arguments), place.unknown)), given)
-                result = Outcome(shell, shell, inner.output)
+                result = Outcome(shell, shell, inner.output if usage.kind == "reads" else WILD)
             self.inherited = outer
         return result
+
+    def _is_shell(self, text: str) -> bool:
+        try:
+            parse(text, self.depth, self.files.effort)
+        except ShellError:
+            return False
+        return True
+
+    def _distant(self, script: str, usage: Usage, unknown: Value, stdin: Value | None) -> None:
+        """Note the commands of a script that runs elsewhere, but not the files that they name."""
+        there = _Evaluator(Files(self.files.paths.site, self.files.effort), self.portion)
+        there.depth, there.inherited = self.depth, unknown if UNKNOWN in script else NOTHING
+        try:
+            there.steps(parse(script, self.depth, self.files.effort), Shell((f"/{UNKNOWN}",), {}), stdin)
+        except ShellError as error:
+            there.files.add(Unparseable(str(error)))
+        for part in there.files.parts:
+            if isinstance(part, Command):
+                self.files.add(part._replace(distant=True))
+        if there.inherited.wild or any(isinstance(part, Unparseable) for part in there.files.parts):
+            self.files.add(Command((), "other", (usage.words,), distant=True))
 
 
 def _summary(items: list[Value], folder: str) -> Value:

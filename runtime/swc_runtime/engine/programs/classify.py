@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import TypeAlias
 
 from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.environment import assign, split_assignment
 from swc_runtime.engine.programs.options import Arguments
 from swc_runtime.engine.programs.program import OTHER, Program
-from swc_runtime.engine.programs.roles import apply_flags, apply_operands
+from swc_runtime.engine.programs.roles import apply_flags, apply_operands, mention_files
 from swc_runtime.engine.programs.table import PARENTS, PROGRAMS
 from swc_runtime.engine.programs.table.services import HOST_PROGRAMS, HOST_SETTINGS
 from swc_runtime.engine.programs.table.toolchains import VERSION_QUERIES
@@ -25,12 +25,13 @@ _DECIDING = (
     "running.interpreter",
     "running.python",
     "running.tasks",
+    "running.jvm_tasks",
+    "launching.other_shell",
     "running.package_manager",
     "running.package_script",
     "running.forwarding",
     "files.tar",
 )
-_SEEN_THROUGH_AT_A_COST = ("sudo", "doas", "strace", "ltrace", "flock")
 _ACTING_ROLES = ("output", "runs", "fixes", "rewrites", "destroys", "in-place", "exec")
 
 
@@ -52,10 +53,9 @@ def _unwrap(usage: Usage, words: Words) -> Words:
     # Each letter of a cluster is a flag.
     usage.setting.charge(sum(len(word) if word[:1] == "-" != word[1:2] else 1 for word in words))
     usage.spellings.append(words)
-    assignments = list(takewhile(bool, map(split_assignment, words)))
-    for assignment in filter(None, assignments):
+    while words and (assignment := split_assignment(words[0])):
         assign(usage, *assignment)
-    words = words[len(assignments) :]
+        words = words[1:]
     if not words:
         return ()
     usage.spellings.append(words)
@@ -66,9 +66,9 @@ def _unwrap(usage: Usage, words: Words) -> Words:
     if name not in PROGRAMS and name not in PARENTS:
         _unknown_program(usage, (name, *words[1:]))
         return ()
-    if name in _SEEN_THROUGH_AT_A_COST:
-        usage.raise_to("other", name)
     key, rest = _subcommand(usage, name, words[1:])
+    if name not in PROGRAMS and key not in PROGRAMS:
+        mention_files(usage, words[1:])
     program = PROGRAMS.get(key, OTHER)
     words = (*key.split(), *rest)
     usage.spellings.append(words)
@@ -78,6 +78,8 @@ def _unwrap(usage: Usage, words: Words) -> Words:
         return ()
     if " ".join(words) in VERSION_QUERIES:
         return ()
+    if program.launches:
+        usage.raise_to("other", name)
     return _apply(usage, key, program, words)
 
 
@@ -107,7 +109,7 @@ def _program_name(usage: Usage, word: str) -> str:
 def _unknown_program(usage: Usage, words: Words) -> None:
     usage.raise_to("other")
     usage.spellings.append(words)
-    usage.paths += [("mention", word.rpartition("=")[2]) for word in words[1:]]
+    mention_files(usage, words[1:])
     if words[0] in HOST_PROGRAMS and any(b in HOST_SETTINGS.get(a, ()) for a, b in pairwise(words)):
         usage.raise_to("person")
     if any("swc" in word for word in words):
@@ -127,14 +129,19 @@ def _subcommand(usage: Usage, key: str, rest: Words) -> tuple[str, Words]:
         child = f"{key} {arguments.operands[0]}"
         if UNKNOWN in child and (" " not in key or key == "swc runs" or usage.setting.wild):
             usage.opaque = "its subcommand is not a literal"
-        takes_operands = parent.kind != "other" or parent.alters or parent.reader == "running.package_manager"
-        if takes_operands and child not in PROGRAMS and child not in PARENTS:
+        if _takes_operands(parent) and child not in PROGRAMS and child not in PARENTS:
             break
         apply_flags(usage, arguments, dry=False)
         if parent.reader == "git.git":
             _reader(parent.reader)(usage, arguments, rest)
         key, rest = child, tuple(arguments.operands[1:])
     return key, rest
+
+
+def _takes_operands(parent: Program) -> bool:
+    """Tell whether a word after the program can be anything but a subcommand."""
+    does_more = parent.alters or parent.launches or parent.reader == "running.package_manager"
+    return parent.kind != "other" or does_more
 
 
 def _apply(usage: Usage, key: str, program: Program, words: Words) -> Words:
@@ -153,8 +160,11 @@ def _apply(usage: Usage, key: str, program: Program, words: Words) -> Words:
     apply_flags(usage, arguments, dry)
     _suspect_flags(usage, program, arguments)
     if program.reader:
-        return _reader(program.reader)(usage, arguments, words)
-    return apply_operands(usage, program, arguments, key, dry)
+        inner = _reader(program.reader)(usage, arguments, words)
+    else:
+        inner = apply_operands(usage, program, arguments, key, dry)
+    is_fed = program.opens_shell and usage.setting.stdin is not None and not arguments.has("password")
+    return ("sh",) if is_fed and not inner and not usage.scripts else inner
 
 
 def _may_echo(program: Program, arguments: Arguments, words: Words) -> bool:

@@ -7,7 +7,13 @@ from swc_runtime.engine.effects import Command, Words
 from swc_runtime.engine.programs.classify import classify
 from swc_runtime.engine.programs.table import PARENTS, PROGRAMS
 
-_RUN_ANYTHING = ("running.shell", "running.python", "running.interpreter", "running.source")
+_RUN_ANYTHING = (
+    "running.shell",
+    "running.python",
+    "running.interpreter",
+    "running.source",
+    "launching.other_shell",
+)
 
 
 def _words(entry: str) -> Words:

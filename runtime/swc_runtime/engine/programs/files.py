@@ -2,6 +2,7 @@
 
 from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.options import Arguments
+from swc_runtime.engine.programs.roles import mention_files
 from swc_runtime.engine.programs.searching import walk_of
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage
 
@@ -29,6 +30,13 @@ def tar(usage: Usage, arguments: Arguments, words: Words) -> Words:
         usage.raise_to("other")
         usage.alters_tree = True
         usage.paths += [("unpack", folder) for folder in folders]
+    return ()
+
+
+def jar(usage: Usage, arguments: Arguments, words: Words) -> Words:
+    if not {"t", "tf", "tvf", "-t", "-tf", "-tvf", "--list"}.intersection(words[1:2]):
+        usage.raise_to("other")
+    mention_files(usage, words[2:])
     return ()
 
 

@@ -23,11 +23,13 @@ class Program(NamedTuple):
     | `chdir` | the folder to run in |
     | `variable` | the name of an environment variable to show |
     | `command`, `shell` | with all that follows, another command; the same as shell text |
+    | `code`, `distant` | shell text by itself; the same, but run on another machine or by another shell |
     | `script`, `scriptfile` | the program's pattern or script; a file that holds it |
 
     | Role | The flag |
     |---|---|
-    | `runs` | runs some other program |
+    | `runs`, `runs-value` | runs some other program; runs its value, which is also `distant` |
+    | `as-shell` | makes a `command` into `shell` text |
     | `fixes` | makes a checker change files |
     | `rewrites`, `destroys` | puts the command in that row of the shell table |
     | `dry`, `check` | makes the command one that only reads, or only checks |
@@ -38,6 +40,8 @@ class Program(NamedTuple):
     such as numbers and hashes, `names` of files, or some of the `lines` that it is given. Where flags can
     make it print more than facts, `plain` lists those that do not.
     `same_as` is the usual spelling of the row. With `clusters`, `-ab` means `-a -b`.
+    An entry must name a program that `launches`, since it changes what the command can do or see.
+    One that `opens_shell` hands its input to a shell when it is given no command.
     """
 
     kind: Kind
@@ -50,11 +54,18 @@ class Program(NamedTuple):
     same_as: str = ""
     clusters: bool = True
     plain: str = ""
+    launches: bool = False
+    opens_shell: bool = False
 
 
 def wrapper(flags: str = "", operands: str = "command", reader: str = "") -> Program:
     """Describe a program that only runs another."""
     return Program("reads", flags, operands, reader=reader)
+
+
+def launcher(flags: str = "", operands: str = "command", reader: str = "", shell: bool = False) -> Program:
+    """Describe a program that runs another with other rights, surroundings or instruments."""
+    return Program("other", flags, operands, reader=reader, launches=True, opens_shell=shell)
 
 
 def fixer(flags: str = "", operands: str = "text", clusters: bool = True) -> Program:

@@ -13,8 +13,9 @@ _TRANSFERS = ("copy", "move", "link")
 
 def apply_flags(usage: Usage, arguments: Arguments, dry: bool) -> None:
     for option in arguments.options:
-        if option.role == "runs":
+        if option.role in ("runs", "runs-value"):
             usage.raise_to("other", *option.spellings)
+            usage.distant += [option.value] * (option.role == "runs-value")
         elif option.role not in _KINDS:
             _apply_value(usage, option, dry)
         elif not dry:
@@ -32,6 +33,7 @@ def apply_operands(usage: Usage, program: Program, arguments: Arguments, name: s
         return ()
     for index, operand in enumerate(operands):
         role = roles[min(index, len(roles) - 1)]
+        role = "shell" if role == "command" and arguments.has("as-shell") else role
         if role == "command" and operand not in ("-c", "--command"):
             return () if dry else tuple(operands[index:])
         if role in ("shell", "command"):
@@ -40,6 +42,11 @@ def apply_operands(usage: Usage, program: Program, arguments: Arguments, name: s
         # A lone role is the program's whole job. A later one is a danger that only the operand spells.
         _apply_value(usage, Option(role, operand, (name if len(roles) == 1 else operand,)), dry)
     return ()
+
+
+def mention_files(usage: Usage, words: Words) -> None:
+    """Take it that a program reads each file that its words name, by themselves or as a flag's value."""
+    usage.paths += [("mention", word.rpartition("=")[2]) for word in words]
 
 
 def _apply_value(usage: Usage, option: Option, dry: bool) -> None:
@@ -77,6 +84,8 @@ def _apply_rare(usage: Usage, option: Option, dry: bool) -> None:
         usage.paths.append(("delete", value))
     elif role == "strip" and value.isdecimal():
         usage.strip = int(value[:3])
+    elif role == "distant":
+        usage.distant.append(value)
     elif role == "manifest":
         usage.paths.append(("manifest", value))
     elif role == "query":

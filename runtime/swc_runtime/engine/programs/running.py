@@ -1,14 +1,18 @@
 """Programs that run something else: what a shell, an interpreter, xargs or a task runner would run."""
 
 import re
-from itertools import takewhile
 
 from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.environment import assign, split_assignment
 from swc_runtime.engine.programs.options import Arguments
 from swc_runtime.engine.programs.scripts import inline_code, person_mentioned
 from swc_runtime.engine.programs.table import PROGRAMS
-from swc_runtime.engine.programs.table.toolchains import ACTING_TASKS, CHECKING_TASKS, FIXING_TASKS
+from swc_runtime.engine.programs.table.toolchains import (
+    ACTING_TASKS,
+    CHECKING_TASKS,
+    FIXING_TASKS,
+    JVM_REPORTS,
+)
 from swc_runtime.engine.programs.table.wrappers import PROJECT_TOOL_FOLDERS, PYTHON_MODULES, TOOL_FOLDERS
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage
 
@@ -96,32 +100,12 @@ def xargs(usage: Usage, arguments: Arguments, words: Words) -> Words:
     return (*command, *names)
 
 
-def parallel(usage: Usage, arguments: Arguments, words: Words) -> Words:
-    usage.fed_by = "elsewhere" if ":::" in words or "::::" in words else "stdin"
-    script = " ".join(takewhile(lambda word: not word.startswith(":::"), arguments.operands))
-    filled = re.sub(r"\{[./\d]*\}", UNKNOWN, script)
-    usage.scripts.append((filled if UNKNOWN in filled else f"{filled} {UNKNOWN}", ()))
-    return ()
-
-
 def runner(usage: Usage, arguments: Arguments, words: Words) -> Words:
     """Look through `uv run` and its like, which also take a script or a module."""
     command = tuple(arguments.operands)
     if arguments.has("module"):
         return ("python", "-m", *command)
     return ("python", *command) if command and (command[0].endswith(".py") or command[0] == "-") else command
-
-
-def launcher(usage: Usage, arguments: Arguments, words: Words) -> Words:
-    """Look through `op run` and its like. They bring secrets or a PATH, so an entry must name them."""
-    program, _, *rest = words
-    usage.raise_to("other", program)
-    marks = ("-c", "--command") if program == "nix" else ("--",)
-    start = next((at + 1 for at, word in enumerate(rest) if word in marks), None)
-    if start is None:
-        # Without a mark, these first name a folder or a profile.
-        start = int(program in ("direnv", "aws-vault"))
-    return tuple(rest[start:])
 
 
 def fetcher(usage: Usage, arguments: Arguments, words: Words) -> Words:
@@ -214,6 +198,12 @@ def tasks(usage: Usage, arguments: Arguments, words: Words) -> Words:
     for name in [] if arguments.has("check") else names:
         _task(usage, name)
     return ()
+
+
+def jvm_tasks(usage: Usage, arguments: Arguments, words: Words) -> Words:
+    """Read Maven and Gradle, whose own tasks for reports and for cleaning keep to the build folder."""
+    arguments.operands = [name for name in arguments.operands if not re.fullmatch(JVM_REPORTS, name)]
+    return tasks(usage, arguments, words)
 
 
 def package_manager(usage: Usage, arguments: Arguments, words: Words) -> Words:

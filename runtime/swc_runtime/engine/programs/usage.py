@@ -86,6 +86,10 @@ class Usage:
         """Further commands, as after `find -exec`. Their unknown words are the files that this one names."""
         self.scripts: list[tuple[str, Words]] = []
         """Shell text that it runs, each with its `$0`, `$1` and so on."""
+        self.distant: list[str] = []
+        """Shell text that runs where the project's paths mean nothing, as under `ssh`."""
+        self.typed: list[str] = []
+        """Keys for a terminal, which are shell text unless some other program is reading them."""
         self.fed_by: Literal["", "stdin", "elsewhere"] = ""
         """What supplies its unknown arguments, as under `xargs`, or the values that it assigns."""
         self.prints = ""

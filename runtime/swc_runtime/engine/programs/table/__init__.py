@@ -4,7 +4,7 @@ In each part, a key lists names with commas. `git: log, show` is short for `git 
 """
 
 from swc_runtime.engine.programs.program import Program
-from swc_runtime.engine.programs.table import coreutils, git, services, toolchains, wrappers
+from swc_runtime.engine.programs.table import coreutils, git, launchers, services, toolchains, wrappers
 
 
 def _expanded(*parts: dict[str, Program]) -> dict[str, Program]:
@@ -18,7 +18,7 @@ def _expanded(*parts: dict[str, Program]) -> dict[str, Program]:
     return programs
 
 
-PROGRAMS = _expanded(coreutils.ROWS, git.ROWS, services.ROWS, toolchains.ROWS, wrappers.ROWS)
+PROGRAMS = _expanded(coreutils.ROWS, git.ROWS, launchers.ROWS, services.ROWS, toolchains.ROWS, wrappers.ROWS)
 
 PARENTS = frozenset(key.rpartition(" ")[0] for key in PROGRAMS if " " in key)
 """The keys that have subcommands."""

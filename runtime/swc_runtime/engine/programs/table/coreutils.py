@@ -21,7 +21,7 @@ ROWS = {
     "date": Program("reads", "-s|--set=runs -f|--file=read -d|--date= -I? -r="),
     "hostname": Program("reads", reader="files.bare", prints="facts"),
     "ss": Program("reads", "-K|--kill:runs -D|--diag=output"),
-    "man": Program("reads", "-P|--pager=runs -H|--html?runs -C=runs"),
+    "man": Program("reads", "-P|--pager=runs-value -H|--html?runs -C=runs"),
     "ps": Program(
         "reads", "-o|-O|--format= -p|--pid= -u|-U|--user= -C= --sort= -E:environment", reader="environment.ps"
     ),
@@ -98,7 +98,7 @@ ROWS = {
     ),
     "rg": Program(
         "reads",
-        f"-e|--regexp=script -f|--file=scriptfile {_CONTEXT} --pre=runs --hostname-bin=runs "
+        f"-e|--regexp=script -f|--file=scriptfile {_CONTEXT} --pre=runs-value --hostname-bin=runs "
         "-g|--glob=include "
         "--iglob=any-case -t|--type=type -T|--type-not= --type-add=new-type -.|--hidden:hidden "
         "--no-ignore|--no-ignore-vcs:ignored -u|--unrestricted:unrestricted -L|--follow:follow "
@@ -157,8 +157,8 @@ ROWS = {
     "ln, link": Program("files", f"{_TARGET} -s|--symbolic:symlink", "link"),
     "rsync": Program(
         "other",
-        "--delete|--delete-after|--delete-before|--delete-during|--delete-excluded:destroys -e|--rsh=runs "
-        "--remove-source-files:destroys --exclude= --include= -n|--dry-run:dry",
+        "--delete|--delete-after|--delete-before|--delete-during|--delete-excluded:destroys "
+        "-e|--rsh=runs-value --remove-source-files:destroys --exclude= --include= -n|--dry-run:dry",
         "copy",
         alters=True,
     ),
@@ -179,15 +179,16 @@ ROWS = {
     "ed, red, ex, vi, vim, nvim, nano, emacs, dos2unix, unix2dos": Program("rewrites", "-c= --cmd=", "edit"),
     "sd": Program("rewrites", "-p|--preview:dry", "text text edit"),
     "rename": Program("rewrites", "-n:dry", "text delete"),
-    "split, csplit": Program("other", "-l= -b= -n= -a= --filter=runs", "read text", alters=True),
+    "split, csplit": Program("other", "-l= -b= -n= -a= --filter=runs-value", "read text", alters=True),
     "tar, bsdtar": Program(
         "other",
         "-f|--file=archive -C|--directory=into -t|--list:list -x|--extract:extract -c|-r|-u|--create:create "
         "-O|--to-stdout:list --exclude=exclude --remove-files:destroys -T|--files-from=read "
-        "-I|--use-compress-program|--to-command|--checkpoint-action|-F|--info-script|--rsh-command=runs",
+        "-I|--use-compress-program|--to-command|--checkpoint-action|-F|--info-script|--rsh-command=runs-value",
         reader="files.tar",
     ),
     "unzip": Program("other", "-l|-t|-p|-v|-Z:dry -d=unpack", "read text", alters=True),
+    "jar": Program("reads", reader="files.jar"),
     "zipinfo, pdfinfo": _viewer(),
     "sdiff": _viewer("-o|--output=output --diff-program=runs -w= -I="),
     "zip": Program("other", "-x= -m:destroys", "write tree"),
@@ -200,6 +201,6 @@ ROWS = {
         "-d|--data|--data-binary|--data-urlencode|--json|-F|--form=attachment -X|--request= -u= -w= -A= -m=",
     ),
     "wget": Program("other", "-O|--output-document|-o=write -P=unpack --post-file|-i=read"),
-    "kill, pkill, killall, ssh, open, xdg-open": OTHER,
+    "kill, pkill, killall, open, xdg-open": OTHER,
     "sqlite3": Program("other", "-cmd= -separator=", "database text", clusters=False),
 }

@@ -17,7 +17,7 @@ _COUNTING = (
     "-- -n --max-count --count --all --tags --branches --reverse --first-parent --max-parents --merges "
     "--no-merges --left-right --since --until --before --after --author --grep --skip --abbrev-commit"
 )
-_REMOTE = "--upload-pack|--receive-pack|--exec=runs"
+_REMOTE = "--upload-pack|--receive-pack|--exec=runs-value"
 
 ROWS = {
     "git": Program(
@@ -93,6 +93,7 @@ ROWS = {
     ),
     "git: pull": fixer(_REMOTE),
     "git: merge, cherry-pick, revert, sparse-checkout, mergetool": FIXER,
+    "git: difftool": Program("other", "-x|--extcmd=shell"),
     "git: rebase": fixer("-x|--exec=shell"),
     "git: switch": fixer("-f|--force|--discard-changes:destroys -c= -C="),
     "git: checkout": Program(

@@ -64,7 +64,6 @@ ROWS = {
     "docker compose: config": Program("reads", "-o|--output=output --environment:environment"),
     "docker compose: down": Program("other", "-v|--volumes:destroys"),
     "docker, docker compose: build": OTHER,
-    "docker, podman, docker compose: run, exec": Program("other", "-e|--env=passed --env-file=read"),
     "kubectl, oc": Program("other", _KUBE),
     "kubectl, oc: get, describe, logs, top, explain, "
     "version, api-resources, api-versions, events, diff": Program("reads", _KUBE),

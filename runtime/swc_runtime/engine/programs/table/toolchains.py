@@ -5,7 +5,7 @@ from swc_runtime.engine.programs.program import CHECKS, FIXER, OTHER, READS, Pro
 _SNAPSHOTS = "-u|--update|--updateSnapshot|--update-snapshots|--test-update-snapshots:fixes"
 _PACKAGES = "--prefix|-C|--dir|--cwd=chdir -w|--workspace= -F|--filter= --loglevel="
 _CARGO = "--config=runs -Z=runs --manifest-path=manifest"
-_GO = "-C=chdir -exec|--exec=runs -toolexec|--toolexec=runs -vettool|--vettool=runs"
+_GO = "-C=chdir -exec|--exec=runs-value -toolexec|--toolexec=runs -vettool|--vettool=runs"
 _FORMAT = "--check:check --diff:check"
 
 
@@ -57,7 +57,8 @@ _PYTHON = {
     "poetry env: info, list": READS,
     "poetry: build": CHECKS,
     "poetry: add, remove, lock, update, init": FIXER,
-    "conda, mamba, micromamba: list, info": READS,
+    "conda, mamba, micromamba: list, info, search": READS,
+    "conda env, mamba env, micromamba env: list": READS,
     "pyenv, rbenv, nvm, asdf: version, versions, which, ls, list, current": READS,
     "hatch, rye: test, build": CHECKS,
 }
@@ -101,8 +102,9 @@ _RUST = {
     "cargo: test, build, check, bench, doc, nextest, audit, deny, llvm-cov, tarpaulin, miri": _checker(
         _CARGO
     ),
-    "cargo: clippy": _checker(f"{_CARGO} --fix:fixes"),
     "cargo: expand": _checker(_CARGO),
+    "cargo: clippy": _checker(f"{_CARGO} --fix:fixes"),
+    "cargo audit: fix": FIXER,
     "cargo: t": alias("cargo test"),
     "cargo: b": alias("cargo build"),
     "cargo: c": alias("cargo check"),
@@ -136,14 +138,20 @@ _OTHERS = {
         "-C|--directory=chdir -f|--file|--makefile=manifest -E|--eval=runs -j|--jobs? -l? -I= -o= -W= "
         "-n|--dry-run|--just-print:check"
     ),
-    "just, task, rake": _task_runner("-f|--justfile=manifest -d=chdir -l|--list:dry -c|--command=runs"),
-    "mvn, mvnw, gradle, gradlew": _task_runner("-pl= -P= -D= --tests= -x="),
+    "just, task, rake": _task_runner("-f|--justfile=manifest -d=chdir -l|--list:dry -c|--command=runs-value"),
+    "mvn, mvnw, gradle, gradlew": Program(
+        "checks",
+        "-pl= -P= -D= --tests= -x= --configuration= --dependency= -f=manifest -v:dry",
+        reader="running.jvm_tasks",
+    ),
     "dotnet, swift, mix, bazel, zig, dart, flutter, meson, stack, cabal: test, build, compile": CHECKS,
     "ninja, ctest, rspec, phpunit, bats": CHECKS,
     "cmake": Program("other", "--build=check"),
     "rubocop": _checker("-a|-A|--autocorrect|--autocorrect-all|--auto-correct:fixes", "fixed"),
     "clang-format": Program("reads", "-i:fixes", "fixed", clusters=False),
-    "java, javac": Program("other", "-version:dry", clusters=False),
+    "java": Program("other", "-version:dry", clusters=False),
+    "javac": _checker("-version:dry", clusters=False),
+    "javap, jdeps, jps": Program("reads", "-J?runs --dot-output|-dotoutput=output", "mention"),
     "gcc, g++, cc, clang, clang++": Program("other", "-o=write", "mention", clusters=False),
 }
 
@@ -172,8 +180,15 @@ CHECKING_TASKS = frozenset(
 )
 """A word in the name of a make target or package script that marks a test, build or lint run."""
 
-FIXING_TASKS = frozenset({"fix", "format", "fmt", "write", "update", "generate", "gen", "codegen", "tidy"})
+FIXING_TASKS = frozenset(
+    {"fix", "format", "fmt", "write", "update", "generate", "gen", "codegen", "tidy", "apply"}
+)
 ACTING_TASKS = frozenset({"deploy", "publish", "release", "push", "install", "clean", "migrate", "reset"})
+
+JVM_REPORTS = (
+    r"clean|dependency:(tree|list|analyze)|help:[\w-]+|(\S*:)?(dependencies|dependencyInsight|tasks|projects)"
+)
+"""The tasks of Maven and Gradle that change nothing outside the build folder."""
 
 FILE_TYPES = {
     "py": "*.py *.pyi",

@@ -16,7 +16,7 @@ ROWS = {
     "nice": wrapper("-n|--adjustment="),
     "ionice": wrapper("-c|--class= -n|--classdata="),
     "stdbuf": wrapper("-i|--input= -o|--output= -e|--error="),
-    "nohup, setsid, builtin, unbuffer, caffeinate, busybox, chronic, noglob": wrapper(),
+    "nohup, setsid, builtin, unbuffer, caffeinate, busybox, toybox, chronic, noglob": wrapper(),
     "taskset, chrt": wrapper("", "text command"),
     "exec": wrapper("-a="),
     "command": wrapper("-v|-V:dry"),
@@ -29,17 +29,9 @@ ROWS = {
         "-d|--delimiter=delimiter -a|--arg-file=read",
         reader="running.xargs",
     ),
-    "parallel": Program("other", "-j|--jobs= -n= -N= -I=replace", "command", reader="running.parallel"),
-    "watch": wrapper("-n|--interval=", "shell"),
+    "watch": wrapper("-n|--interval= -q|--equexit=", "shell"),
     "eval": wrapper("", "shell"),
     "trap": wrapper("", "text", reader="running.trap"),
-    "flock": Program("other", "-w|--timeout= -E=", "text command"),
-    "sudo, doas": Program("other", "-u|--user= -g|--group= -p= -C= -h= -D|--chdir=chdir", "command"),
-    "strace, ltrace": Program("other", "-o=output -e= -p= -s= -E= -u=", "command"),
-    "su, script": Program("other", "-c|--command=shell"),
-    "hyperfine": Program(
-        "other", "-w|--warmup= -r|--runs= -p|--prepare=shell -s|--setup=shell -c|--cleanup=shell", "code"
-    ),
     "sh, bash, zsh, dash, ksh, ash": wrapper(
         "-c:inline -n:dry -s:stdin -o|-O= --rcfile|--init-file=runs", reader="running.shell"
     ),
@@ -54,11 +46,6 @@ ROWS = {
     "npx, bunx, pnpx": wrapper(_NPX, reader="running.fetcher"),
     "npm, pnpm, yarn, bun: exec, dlx, x": wrapper(_NPX, reader="running.fetcher"),
     "cross-env": wrapper(),
-    "direnv: exec": Program("other", reader="running.launcher"),
-    "dotenv": Program("other", "-e|-f|--file=read"),
-    "dotenv, dotenvx, op, doppler, infisical: run": Program("other", reader="running.launcher"),
-    "mise, asdf, pyenv, aws-vault: exec, x": Program("other", reader="running.launcher"),
-    "nix: develop, shell": Program("other", reader="running.launcher"),
     "python, py, pypy, ipython": Program(
         "other", "-c=inline -m=module -W= -X= -V:version", "command", reader="running.python"
     ),
@@ -83,8 +70,8 @@ ROWS = {
     ),
     "php": Program("other", "-r=inline -d= -l:check -v:version", "command", reader="running.interpreter"),
     "lua, Rscript, julia, osascript": Program("other", "-e=inline", "command", reader="running.interpreter"),
-    "fish, csh, tcsh, pwsh, powershell": Program(
-        "other", "-c|-Command|--command=inline", "command", reader="running.interpreter", clusters=False
+    "fish, nu, csh, tcsh, pwsh, powershell": Program(
+        "other", "-c|-Command|--command=inline", "command", reader="launching.other_shell", clusters=False
     ),
     "deno: eval": Program("rewrites"),
     "pipx, pipenv, pdm, hatch, rye, pixi, conda, mamba, micromamba, bundle": OTHER,
