@@ -257,3 +257,5 @@ def test_the_limits_of_data_count_bytes_and_brackets(world):
     for data, cause in (("日" * 88_000, "bytes"), ([0] * 300_000, "bytes"), ([nested], "nested")):
         with pytest.raises(UnclearRequest, match=cause):
             world.send("AGAIN", note=data)
+    with pytest.raises(UnclearRequest, match="name may have at most 1,000"):
+        world.send("A" * 1001)

@@ -24,6 +24,7 @@ from swc_runtime.runs.worktree import Snapshot, changes, snapshot
 if TYPE_CHECKING:
     from swc_runtime.runs.evidence import Measurement
 
+LONGEST_NAME = 1000
 MOST_DATA_BYTES = 256 << 10
 DEEPEST_DATA = 64
 _NOTES_KEPT = 16 << 10
@@ -46,6 +47,8 @@ class Events(Watching):
         that holds all that the agent needs. A move adds `from`, `to` and the new state's `briefing`; a wait
         adds `approval_id`. Evidence adds `evidence` (the values) and `output` (of whatever failed).
         """
+        if len(name) > LONGEST_NAME:
+            raise UnclearRequest(f"An event's name may have at most {LONGEST_NAME:,} characters.")
         _check_data(data)
         run = self.latest(caller)
         notice = self._settle_unfinished(run, caller.branch) if run.status == "active" else None
