@@ -10,32 +10,44 @@ _DIRECTIVE = re.compile(r"#\s*swc:\s*ignore\[([^\]]*)\]")
 
 
 class Ignores:
-    """A comment covers the statement on its line, or else the next one. Of a state, only the first line."""
+    """A comment covers the statement on its line, or else the next one. Of a state, only the first line.
+
+    JSON may be all one line, so a comment that was read from there has the very span that it covers.
+    """
 
     def __init__(self, file: tree.File) -> None:
-        self._silenced: set[tuple[int, str]] = set()
-        directives = [(comment, _DIRECTIVE.findall(comment.text)) for comment in file.comments]
-        if not any(found for _, found in directives):
+        self._silenced: set[tuple[int | Span, str]] = set()
+        for callee in file.callees.values():
+            self._silenced |= Ignores(callee)._silenced
+        directives = [
+            (comment, found) for comment in file.comments if (found := _DIRECTIVE.findall(comment.text))
+        ]
+        if not directives:
             return
-        own_lines = {comment.span.line for comment in file.comments if not comment.trailing}
-        extents = {line: lines for lines in _extents(file) for line in lines}
+        spans = dict.fromkeys(_spans(file))
+        extents = {line: lines for lines in map(_lines, spans) for line in lines}
+        below: dict[int, int] = {}
+        for line in (comment.span.line for comment in reversed(file.comments) if not comment.trailing):
+            below[line] = below.get(line + 1, line + 1)
         for comment, found in directives:
-            if found:
-                line = comment.span.line
-                while line in own_lines:
-                    line += 1
-                codes = re.findall(r"[\w-]+", " ".join(found))
-                self._silenced |= {(each, code) for each in extents.get(line, (line,)) for code in codes}
+            line = below.get(comment.span.line, comment.span.line)
+            covered = (comment.span,) if comment.span in spans else extents.get(line, (line,))
+            codes = re.findall(r"[\w-]+", " ".join(found))
+            self._silenced |= {(each, code) for each in covered for code in codes}
 
     def silences(self, diagnostic: Diagnostic) -> bool:
         can_be = diagnostic.ignorable or diagnostic.severity == "warning"
         return can_be and self.covers(diagnostic.span, diagnostic.code)
 
     def covers(self, span: Span, code: str) -> bool:
-        return (span.line, code) in self._silenced
+        return (span.line, code) in self._silenced or (span, code) in self._silenced
 
 
-def _extents(file: tree.File) -> Iterator[range]:
+def _spans(file: tree.File) -> Iterator[Span]:
     for statement in file.statements:
         for part in statement.rules if isinstance(statement, tree.State) else (statement,):
-            yield range(part.span.line, part.span.end_line + 1)
+            yield part.span
+
+
+def _lines(span: Span) -> range:
+    return range(span.line, span.end_line + 1)

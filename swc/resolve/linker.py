@@ -114,7 +114,7 @@ class Linker:
         return program
 
     def _excused(self, program: Program, layers: Layers) -> tuple[str, ...]:
-        ignores = {file: Ignores(self.trees[file]) for file in (each.tree.span.file for each in layers.found)}
+        ignores = {layer.tree.span.file: Ignores(layer.tree) for layer in layers.found}
         return tuple(
             name
             for name, spans in program.spans.states.items()

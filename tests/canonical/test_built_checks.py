@@ -124,3 +124,16 @@ def test_json_that_is_kept_by_hand_can_excuse_a_states_instructions():
 
     assert [each.code for each in compile_text(json.dumps(document), "w.json").errors] == ["missing-tool"]
     assert compile_text(json.dumps(excused), "w.json").ok
+
+
+def test_an_excuse_covers_only_its_state_in_json_that_is_all_one_line():
+    told = {"instructions": "Fix the bug.", "allowed_tools": ["Read"]}
+    states = {
+        "a": told | {"on": {"GO": "b"}},
+        "b": told | {"instructions": "Run the tests.", "on": {"GO": "done"}},
+    }
+    document = {"id": "w", "initial": "a", "states": states | {"done": {"type": "final"}}}
+
+    text = json.dumps(document | {"x-swc": {"version": 1, "excused": ["a"]}})
+
+    assert [each.subject for each in compile_text(text, "w.json").errors] == ["b"]

@@ -217,3 +217,13 @@ def test_a_chain_of_libraries_may_be_as_long_as_the_manual_says(save, libraries,
     compilation = compile_file(save("main.sw", 'workflow w\nuse "1.sw"\nfinal done'), verify=False)
 
     assert codes(compilation) == expected
+
+
+def test_built_json_keeps_the_excuses_of_its_callees(save, cli):
+    excused = '"Fix the bug." # swc: ignore[missing-tool]'
+    save("inner.sw", f"workflow inner\nstate a {{\n{excused}\nallow Read\non DONE -> done\n}}\nfinal done")
+    save("outer.sw", "workflow outer\nstate a { on GO -> call inner then done }\nfinal done")
+
+    built = cli("build", "outer.sw").stdout
+
+    assert cli("build", save("outer.json", built)).stdout == built != ""
