@@ -7,7 +7,7 @@ someone's words or a move to another state silences what it could govern.
 import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from swc.instructions import cues, words
 from swc.instructions.framing import introduces_a_report, introduces_orders, is_direct, spoken
@@ -17,6 +17,18 @@ from swc.instructions.things import thing_at
 _GERUNDS = {
     stem + "ing": verb for verb in words.VERBS for stem in (verb, verb.removesuffix("e"), verb + verb[-1])
 }
+
+_NAMING_AN_EVENT = words.among("use call choose pick report move switch enter after")
+
+_Mood: TypeAlias = Literal["fresh", "chain", "loose", "statement", "silent"]
+"""What the next part of a sentence can be.
+
+- fresh: an imperative may start.
+- chain: one has, and another may follow.
+- loose: a bare `and` may continue a clause inside that one, so only `then` or a stop starts another.
+- statement: only `so` or a stop starts one.
+- silent: only a stop does.
+"""
 
 
 class Clause(NamedTuple):
@@ -41,6 +53,8 @@ class Reading(NamedTuple):
 
 
 class _Part(NamedTuple):
+    """A stretch of a sentence, and the commas and conjunctions that come before it."""
+
     joints: frozenset[str]
     tokens: list[Token]
 
@@ -50,19 +64,19 @@ def read(text: str, elsewhere: Collection[str]) -> Reading:
     clauses: list[Clause] = []
     whole = []
     moved_on = quoting = False
-    judged: dict[int, bool] = {}
+    keeps_orders: dict[int, bool] = {}
     for sentence in sentences(text):
         said = spoken(sentence.tokens)
         whole.append(f"{said} .")
         if cues.TAKES_BACK.search(said):
             clauses.clear()
         for lead in sentence.under:
-            if lead[0].start not in judged:
-                judged[lead[0].start] = introduces_orders(lead, elsewhere)
+            if lead[0].start not in keeps_orders:
+                keeps_orders[lead[0].start] = introduces_orders(lead, elsewhere)
         parts = _parts(sentence.tokens)
         follows = moved_on and said.startswith(("then", "there", "next", "after", "once", "from there"))
         moved_on = follows or any(_leaves(part.tokens, elsewhere) for part in parts)
-        is_heard = not (follows or quoting) and all(judged[lead[0].start] for lead in sentence.under)
+        is_heard = not (follows or quoting) and all(keeps_orders[lead[0].start] for lead in sentence.under)
         if is_heard and is_direct(sentence, said):
             clauses += _imperatives(parts, elsewhere)
         quoting = quoting or introduces_a_report(sentence.tokens, elsewhere)
@@ -83,15 +97,13 @@ def _parts(tokens: list[Token]) -> list[_Part]:
 
 
 def _imperatives(parts: list[_Part], elsewhere: Collection[str]) -> Iterator[Clause]:
-    # "fresh": an imperative may start. "chain": one has. "loose": a bare `and` may continue a clause inside
-    # it. "statement": only `so` or a stop starts one. "silent": only a stop does.
-    mood = "fresh"
+    mood: _Mood = "fresh"
     edge = _Part(frozenset("."), [])
     for before, part, after in zip([edge, *parts], parts, [*parts[1:], edge], strict=False):
         tokens = _without_preamble(part.tokens)
         said = [token.word for token in tokens]
         is_mapped = (part.joints | after.joints) & cues.MAPS
-        if is_mapped or _leaves(tokens, elsewhere) or _is_conditional(part):
+        if is_mapped or _leaves(tokens, elsewhere) or cues.CONDITION.search(spoken(part.tokens)):
             return
         mood = _mood_after(mood, part)
         if mood == "loose" and said[:2] in (["fix", "it"], ["fix", "them"]):
@@ -113,7 +125,7 @@ def _imperatives(parts: list[_Part], elsewhere: Collection[str]) -> Iterator[Cla
         mood = _mood_of_imperative(said)
 
 
-def _mood_after(mood: str, part: _Part) -> str:
+def _mood_after(mood: _Mood, part: _Part) -> _Mood:
     first = part.tokens[0].word
     if part.joints & cues.STOPS:
         return mood if mood == "silent" and ":" in part.joints else "fresh"
@@ -124,7 +136,7 @@ def _mood_after(mood: str, part: _Part) -> str:
     return "chain" if mood == "loose" and "then" in part.joints else mood
 
 
-def _mood_of_other(mood: str, tokens: list[Token], after: _Part, elsewhere: Collection[str]) -> str:
+def _mood_of_other(mood: _Mood, tokens: list[Token], after: _Part, elsewhere: Collection[str]) -> _Mood:
     said = [token.word for token in tokens]
     if said[:2] in (["don't", "just"], ["not", "just"], ["don't", "only"], ["not", "only"]):
         return "fresh"
@@ -153,7 +165,7 @@ def _sets_the_scene(opening: list[str], after: _Part) -> bool:
     return place not in words.TEXT and (edits or opening[0] == "for")
 
 
-def _mood_of_imperative(said: list[str]) -> str:
+def _mood_of_imperative(said: list[str]) -> _Mood:
     """Tell whether the next bare verb is another order, or could continue a clause inside this one."""
     if said[0] in words.SUPPOSING | cues.PROPOSING - {"plan"} or words.NEGATIONS.intersection(said):
         return "silent"
@@ -231,7 +243,15 @@ def _without_preamble(tokens: list[Token]) -> list[Token]:
             index += 1
         else:
             break
-    return tokens[index:]
+    return _with_plain_verb(tokens[index:])
+
+
+def _with_plain_verb(tokens: list[Token]) -> list[Token]:
+    """Read "get rid of" as "remove"."""
+    for length in (2, 3):
+        if verb := words.PLAIN_VERBS.get(" ".join(token.word for token in tokens[:length])):
+            return [tokens[0]._replace(word=verb), *tokens[length:]]
+    return tokens
 
 
 def _is_emphatic(tokens: list[Token], index: int) -> bool:
@@ -255,10 +275,6 @@ def _is_imperative(tokens: list[Token]) -> bool:
     return True
 
 
-def _is_conditional(part: _Part) -> bool:
-    return bool(cues.CONDITION.search(spoken(part.tokens)))
-
-
 def _qualifies(part: _Part) -> bool:
     """Tell whether this part takes back the one before, as in "Fix it, if you can" and "Edit files: no"."""
     opening = spoken(_without_preamble(part.tokens)[:4])
@@ -280,14 +296,4 @@ def _leaves(tokens: list[Token], elsewhere: Collection[str]) -> bool:
         or re.fullmatch("[A-Z_]{4,}", token.text)
         for token in tokens[1:]
     )
-    return named and said[0] in (
-        "use",
-        "call",
-        "choose",
-        "pick",
-        "report",
-        "move",
-        "switch",
-        "enter",
-        "after",
-    )
+    return named and said[0] in _NAMING_AN_EVENT

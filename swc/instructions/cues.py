@@ -76,6 +76,14 @@ TAKES_BACK = _any_of(
 )
 """Makes all that was said before it the aim of the whole job."""
 
+AT_RUN_TIME = _any_of(
+    r"lazily|eagerly|a?synchronously|periodically|automatically|atomically|nightly",
+    r"(?:on|at|upon|during) (?:the )?(?:save|start-?up|shutdown|boot|exit|demand|run-?time|first \w+)",
+    r"(?:on|at|for) (?:each|every) (?:request|call|push|commit|start|save|tick)",
+    r"when(?:ever)? (?:the|an?) (?!fix|change|edit|work)\w+",
+)
+"""Tells what the code is to do: "Start the server lazily" asks for an edit, and runs nothing."""
+
 OWN_WORDS = _any_of(
     r"(?:your|the) (?:\w+ )?(?:plan|draft|answer|reasoning|summary|proposal|analysis|design"
     r"|outline|reply|response"
@@ -92,6 +100,7 @@ SCRIPTED = words.RUNNING | words.among("install build compile deploy publish com
 """After "to", these start the steps of a script: "Change the job to install it and run the tests"."""
 POINTS_ON = _any_of(
     r"(?:things|steps|following|follows|like this|like so|this way|below)(?: \.)?$",
+    r"^(?:our|their) (?:\w+ ){0,2}(?:process|procedure|pipeline|routine)",
     r"examples?|typical\w*|usually|sample",
 )
 """Makes a statement introduce the sentences after it."""

@@ -25,6 +25,7 @@ _WRITTEN_BY_HAND = words.among("""
     handler parser logic assertion variable constant
 """)
 """A command might change anything else: a schema, a route, the dependencies."""
+_PLACES = words.CODE - words.among("bug feature conflict site source")
 _PLANS = words.among("plan proposal approach suggestion recommendation requirement step decision request")
 
 
@@ -77,13 +78,7 @@ def _on_a_part(verb: str, thing: Thing, place: Thing) -> Work | None:
     head = thing.head
     if head in words.TEXT and not (verb == "implement" and head in _PLANS):
         return None
-    in_project = bool(place.path) or place.head in words.CODE - {
-        "bug",
-        "feature",
-        "conflict",
-        "site",
-        "source",
-    }
+    in_project = bool(place.path) or place.head in _PLACES
     if in_project and thing.after[0].word == "from":
         in_project = verb in ("remove", "delete", "move")
     if verb in words.EDITING:
@@ -102,9 +97,8 @@ def _on_a_part(verb: str, thing: Thing, place: Thing) -> Work | None:
     is_placed = place.path or (in_project and verb in ("add", "remove", "delete"))
     if verb in _PLAINLY_CHANGING and (is_code or is_placed or is_quoted):
         return "change", place.path
-    return (
-        ("change", place.path) if verb == "extract" and in_project and thing.after[0].word == "into" else None
-    )
+    is_extracted = verb == "extract" and in_project and thing.after[0].word == "into"
+    return ("change", place.path) if is_extracted else None
 
 
 def _edited(verb: str, thing: Thing, place: Thing, in_project: bool) -> Work | None:

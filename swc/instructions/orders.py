@@ -6,6 +6,7 @@ from typing import NamedTuple
 from swc.instructions import cues, words
 from swc.instructions.clauses import Clause, read
 from swc.instructions.file_work import on_files
+from swc.instructions.framing import spoken
 from swc.instructions.named_work import named
 from swc.instructions.outside_work import in_a_shell, on_the_web
 from swc.instructions.tails import suits
@@ -49,10 +50,17 @@ def orders(text: str, elsewhere: Collection[str] = ()) -> Iterator[Order]:
         # Beside a proposal, only "Plan the change, then implement it" goes on from words to deeds.
         acts = clause.verb in words.EDITING | {"make", "apply"}
         advises = no_edits or (proposals and not (acts and proposals[-1] < clause.start))
-        for kind, detail in named(clause) or _implied(clause):
+        works = named(clause) or _implied(clause)
+        kinds = {kind for kind, _ in works}
+        meant = {
+            kind for kind in kinds if suits(clause, kind) and not (no_runs and kind in ("run", "script"))
+        }
+        if meant and cues.AT_RUN_TIME.search(spoken(clause.rest)):
+            meant &= {"change", "mend"}
+        for kind, detail in works:
             is_saved = bool(detail) and clause.verb in words.SAVING - {"add"}
             is_advice = kind in FILE_WORK and not is_saved and (advises or (on_words and _is_vague(clause)))
-            if suits(clause, kind) and not is_advice and not (no_runs and kind in ("run", "script")):
+            if kind in meant and not is_advice:
                 yield Order(kind, detail, clause.start, clause.end)
 
 

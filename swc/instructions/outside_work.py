@@ -11,6 +11,7 @@ _VCS_OBJECTS = (
     words.EDITS | words.FILES | words.among("work commit branch tag everything it them result test")
 )
 _PROJECT = words.among("project code crate binary package app application image workspace codebase")
+_IN_GIT = words.among("origin remote main master branch repo repository github git upstream")
 _GIT = {
     "commit": _VCS_OBJECTS,
     "push": _VCS_OBJECTS - {"it", "them", "code", "test"},
@@ -46,7 +47,8 @@ def on_the_web(clause: Clause, thing: Thing) -> Work | None:
             return "web", "WebSearch"
     if clause.verb in words.RUNNING | words.USING | {"do"} and "web search" in " ".join(said[:3]):
         return "web", "WebSearch"
-    if clause.verb in words.FETCHING | {"go"}:
+    # "Fetch this address instead of that one" is about what the code fetches.
+    if clause.verb in words.FETCHING | {"go"} and "instead" not in said:
         sources = [
             *thing.tokens[-1:],
             *(thing.after[1:2] if said[len(thing.tokens) :][:1] != ["for"] else ()),
@@ -103,5 +105,5 @@ def _goes_to_git(clause: Clause, thing: Thing) -> bool:
         return clause.leads
     place = thing_at(thing.after[1:]).head
     if thing.after and thing.after[0].word == "to":
-        return place in words.among("origin remote main master branch repo repository github git upstream")
+        return place in _IN_GIT
     return not thing.tokens and place == "message"

@@ -24,6 +24,7 @@ _FILE_PLACES = (
     | words.RUNNABLE
     | words.among("project root place disk line top end bottom two cli worker source")
 )
+_SETTINGS = (".yml", ".yaml", ".toml", ".json", ".ini", ".cfg")
 _SET_TO_A_VALUE = words.among("change rename bump update upgrade pin increment migrate port correct")
 _MEANS = words.among("running executing using calling well usual")
 _MEANS_OF_EDITING = words.among("adding editing changing removing updating replacing well usual")
@@ -39,7 +40,8 @@ def suits(clause: Clause, kind: Kind) -> bool:
         elif link in _HOW:
             fits = first in means or first.endswith("ed") or (link == "as" and bool(thing.path))
         elif thing.path or (thing.tokens and thing.tokens[-1].kind == "url"):
-            fits = True
+            # "Run the tests in ci.yml" is about what that file says.
+            fits = on_files or kind == "read" or link != "in" or not thing.path.endswith(_SETTINGS)
         else:
             fits = _suits_files(clause.verb, link, thing) if on_files else _suits_tools(kind, link, thing)
         if not fits:

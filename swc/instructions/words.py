@@ -82,6 +82,13 @@ SPEAKING = among("""
 """What follows one of these may be what is talked about, and no order."""
 SUPPOSING = among("let have imagine suppose assume pretend watch wait expect help see")
 LEAVING = among("send emit transition signal fire proceed advance hand escalate return")
+PLAIN_VERBS = {
+    "kick off": "run",
+    **dict.fromkeys(("spin up", "fire up"), "start"),
+    **dict.fromkeys(("get rid of", "rip out"), "remove"),
+    **dict.fromkeys(("swap out", "flesh out", "wire up", "hook up"), "change"),
+}
+"""The one verb that each of these is read as."""
 VERBS = EDITING.union(
     CHANGING, SAVING, RUNNING, USING, READING, FETCHING, SEARCHING, SPEAKING, SUPPOSING, LEAVING
 ) | among("""
