@@ -4,8 +4,9 @@ import json
 import re
 from typing import Any, NamedTuple
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
+# The groups are passed over. A string or comment that is never closed is one, so that it is scanned once.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/|(/\*.*)", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
 _BETWEEN = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
@@ -123,7 +124,7 @@ class _Editor:
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
+    return pattern.sub(lambda found: found[0] if found.lastindex else re.sub(r"[^\n]", " ", found[0]), text)
 
 
 def _by_key(container: dict[str, Any] | list[Any]) -> dict[Any, Any]:

@@ -65,3 +65,9 @@ def test_an_addition_follows_the_files_own_layout():
 def test_a_repeated_key_is_refused_since_one_would_be_lost():
     with pytest.raises(ValueError, match='"hooks" is written twice'):
         parse('{"hooks": 1, "hooks": 2}', comments=False)
+
+
+@pytest.mark.parametrize("text", ["{} " + "/* " * 100_000, '"' + '\\"' * 100_000], ids=["comment", "string"])
+def test_what_is_never_closed_is_refused(text):
+    with pytest.raises(ValueError, match="line 1"):
+        parse(text, comments=True)
