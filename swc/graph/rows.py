@@ -1,12 +1,15 @@
 """Left to right within each row of a layered layout: first an order with few crossings, then positions."""
 
 from bisect import bisect_right, insort
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from math import inf
+from operator import attrgetter
 
-_EFFORT = 400_000
+_EFFORT = 200_000
 """Slots times sweeps. Small graphs get all the sweeps that help, and huge ones a few."""
+
+_X = attrgetter("x")
 
 
 class Slot:
@@ -28,11 +31,12 @@ def arrange(slots: Sequence[Slot]) -> list[list[Slot]]:
         rows[slot.row].append(slot)
     sweeps = max(2, min(40, _EFFORT // len(slots)))
     rows = _untangle(rows, sweeps // 2)
-    for row in rows:
-        _place(row, [(0.0, 1.0)] * len(row))
+    spaced = [(row, list(accumulate(map(_distance, row, row[1:]), initial=0.0))) for row in rows]
+    for row, offsets in spaced:
+        _place(row, offsets, [(0.0, 1.0)] * len(row))
     for sweep in range(sweeps):
-        for row in rows[:: -1 if sweep % 2 else 1]:
-            _place(row, [_wish(slot) for slot in row])
+        for row, offsets in spaced[:: -1 if sweep % 2 else 1]:
+            _place(row, offsets, map(_wish, row))
     return rows
 
 
@@ -87,18 +91,18 @@ def _number(row: list[Slot]) -> None:
 
 
 def _middle_above(slot: Slot) -> float:
-    return sum(other.x for other in slot.above) / len(slot.above) if slot.above else slot.x
+    return sum(map(_X, slot.above)) / len(slot.above) if slot.above else slot.x
 
 
 def _middle_below(slot: Slot) -> float:
-    return sum(other.x for other in slot.below) / len(slot.below) if slot.below else slot.x
+    return sum(map(_X, slot.below)) / len(slot.below) if slot.below else slot.x
 
 
 def _crossings(row: list[Slot]) -> int:
     ends: list[float] = []
     count = 0
     for slot in row:
-        for end in sorted(lower.x for lower in slot.below):
+        for end in sorted(map(_X, slot.below)):
             count += len(ends) - bisect_right(ends, end)
             insort(ends, end)
     return count
@@ -117,9 +121,8 @@ def _wish(slot: Slot) -> tuple[float, float]:
     return total / weights, weights
 
 
-def _place(row: list[Slot], wishes: list[tuple[float, float]]) -> None:
-    """Put the slots as near their wishes as their order and widths allow, by pooling those that collide."""
-    offsets = list(accumulate(map(_distance, row, row[1:]), initial=0.0))
+def _place(row: list[Slot], offsets: list[float], wishes: Iterable[tuple[float, float]]) -> None:
+    """Put the slots as near their wishes as their least `offsets` allow, by pooling those that collide."""
     pools: list[tuple[float, float, int]] = []
     for (wish, weight), offset in zip(wishes, offsets, strict=False):
         pool = (wish - offset, weight, 1)
@@ -128,6 +131,8 @@ def _place(row: list[Slot], wishes: list[tuple[float, float]]) -> None:
             both = pool[1] + other[1]
             pool = ((pool[0] * pool[1] + other[0] * other[1]) / both, both, pool[2] + other[2])
         pools.append(pool)
-    bases = (base for base, _, size in pools for _ in range(size))
-    for slot, base, offset in zip(row, bases, offsets, strict=False):
-        slot.x = base + offset
+    index = 0
+    for base, _, size in pools:
+        for _ in range(size):
+            row[index].x = base + offsets[index]
+            index += 1
