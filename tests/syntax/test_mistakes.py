@@ -60,10 +60,10 @@ def test_one_mistake_gives_one_message_whose_fix_mends_it(text):
     assert parse(mended, "a.sw")[1] == []
 
 
-def test_a_fork_that_lacks_both_braces_is_reported():
-    diagnostics = parse("on X -> fork all\n  a: b -> c\nfinal d", "a.sw")[1]
+def test_a_brace_that_recovery_put_in_can_be_reported_as_open():
+    diagnostics = parse("on X -> fork al\nextra }", "a.sw")[1]
 
-    assert diagnostics[0].span.line == 1
+    assert "this `{` is never closed" in [each.message for each in diagnostics]
 
 
 def test_binary_data_is_named_as_such():
