@@ -1,7 +1,7 @@
 """Joins the gateway to the compiler, the manual and the agent loop. Each is imported when first needed."""
 
 import os
-from functools import partial
+from functools import cache, partial
 
 from swc_runtime.gateway.setup import Cancelled, Checked, Document, Outcome
 from swc_runtime.runs.service import Runs
@@ -53,6 +53,7 @@ def _page(name: str) -> str:
     return (files("swc_docs") / name).read_text(encoding="utf-8")
 
 
+@cache
 def _schema() -> str:
     from swc.canonical.emit import json_text
     from swc.canonical.schema import json_schema

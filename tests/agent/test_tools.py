@@ -70,6 +70,33 @@ def test_grep_and_glob_options(site):
     assert site.use("Glob", pattern="src/*.js").text == "No file matches."
 
 
+def test_grep_shows_each_line_around_its_hits_once(site):
+    site.allow(EVERYTHING)
+    site.write("a.txt", "\n".join("..x.x....x."))
+    shown = site.use("Grep", pattern="x", path="a.txt", **{"-C": 1}).text
+    assert shown.replace("a.txt", "").split() == [
+        "-2-.",
+        ":3:x",
+        "-4-.",
+        ":5:x",
+        "-6-.",
+        "-9-.",
+        ":10:x",
+        "-11-.",
+    ]
+
+
+def test_an_edit_that_fits_everywhere_is_refused_without_counting_on(site):
+    site.allow(EVERYTHING)
+    site.write("a.txt", "x\r\n" * 2000)
+    assert (
+        "many times, at lines 1, 2,"
+        in site.use("Edit", file_path="a.txt", old_string="x", new_string="y").text
+    )
+    site.use("Edit", file_path="a.txt", old_string="x", new_string="y\nz", replace_all=True)
+    assert site.read("a.txt") == "y\r\nz\r\n" * 2000
+
+
 def test_an_edit_keeps_endings_bytes_mode_and_links(site):
     site.allow(EVERYTHING)
     path = site.write("a.sh", b"\xef\xbb\xbfone\r\ntwo\r\ncaf\xe9\nlast")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from swc_runtime.gateway import lines
 from swc_runtime.gateway.lines import LONGEST_LINE, Lines
-from swc_runtime.gateway.wire import AnswerTooLong, Wire
+from swc_runtime.gateway.wire import UnreadableAnswer, Wire
 
 
 @given(st.lists(st.text("a\n\r", max_size=6).map(str.encode)))
@@ -44,14 +44,19 @@ async def test_a_request_that_is_too_long_is_refused_once_under_its_id(monkeypat
     assert (answer["id"], answer["error"]["message"]) == (71, "The message is larger than 64 MiB.")
 
 
-async def test_an_answer_that_is_too_long_fails_only_its_request(monkeypatch):
+@pytest.mark.parametrize(
+    ("value", "fault"),
+    [("x" * 6000, "larger"), (json.loads("[" * 210 + "]" * 210), "nested")],
+    ids=["size", "depth"],
+)
+async def test_an_answer_past_a_limit_fails_only_its_request(monkeypatch, value, fault):
     monkeypatch.setattr(lines, "LONGEST_LINE", 5000)
     wire = Wire(lambda _: None)
     first, second = (asyncio.create_task(wire.send_raw_request("tools/call", {})) for _ in range(2))
     await asyncio.sleep(0)
-    for key, text in ((1, "x" * 6000), (2, "short")):
+    for key, text in ((1, value), (2, "short")):
         wire.feed(json.dumps({"result": {"text": text}, "id": key}).encode() + b"\n")
-    with pytest.raises(AnswerTooLong):
+    with pytest.raises(UnreadableAnswer, match=fault):
         await first
     assert await second == {"text": "short"}
 
@@ -62,7 +67,7 @@ async def test_an_answer_that_is_too_long_fails_only_its_request(monkeypatch):
         (rb'{"id": 4, "method": "m", "params": {"text": "\ud83d"}}', 4),
         (rb'{"method": "m", "params": {"text": "\ud83d"}, "id": "four"}', "four"),
         (b'{"id": 4, "method": "\xff"}', 4),
-        (b"[" * 100_000, None),
+        (b'{"id": 4, "method": "m", "params": ' + b"[" * 100_000, 4),
         (b"Hello", None),
     ],
     ids=["id first", "id last", "not UTF-8", "nesting", "text"],

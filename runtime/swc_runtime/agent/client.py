@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import httpx
 import ollama
+from pydantic_core import to_json
 
 from swc_runtime.agent.models import Choice
 from swc_runtime.agent.tools.catalogue import as_type
@@ -102,7 +103,8 @@ class Server(ollama.Client):
 
     def _parts(self, body: Record) -> Generator[Record, None, None]:
         """Read a stream of JSON lines, or the one document that a proxy which does not stream sends."""
-        with self._client.stream("POST", "/api/chat", json=body) as response:
+        # Each request holds the whole conversation, and `json` takes several times as long to write it.
+        with self._client.stream("POST", "/api/chat", content=to_json(body)) as response:
             if not response.is_success:
                 raise ollama.ResponseError(response.read().decode(errors="replace"), response.status_code)
             lines = _lines(response.iter_bytes())

@@ -12,8 +12,11 @@ from swc_runtime.runs.types import Record
 
 LONGEST_LINE = 64 << 20
 TOO_LONG = f"larger than {LONGEST_LINE >> 20} MiB"
+UNREADABLE = "not JSON in UTF-8, or is nested more than 200 deep"
 
 _END = 1024
+_START = re.compile(rb"\s*\{[^\[{]*[\[{]?")
+"""A message up to its first nested value, which is where any trouble lies."""
 _LAST_ID = re.compile(rb'[,{]\s*"id"\s*:\s*(-?\d{1,30}|"[^"\\]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2.0"\s*)?\}\s*\Z')
 
 
@@ -61,10 +64,10 @@ def parsed(line: bytes) -> Any:
 def outline(line: bytes) -> Record:
     """Make out the fields at the start of a message that cannot be read, and its `id` at either end."""
     fields: Record = {}
-    with suppress(ValueError):
-        # A number that is cut short would pass for another, and a bad escape or byte would hide the rest.
-        start = line[:_END].rstrip(b"0123456789").decode(errors="replace").replace("\\u", "\\/")
-        fields = found if isinstance(found := from_json(start, allow_partial=True), dict) else {}
+    if start := _START.match(line[:_END]):
+        with suppress(ValueError):
+            # A number that is cut short would pass for another.
+            fields = from_json(start[0].rstrip(b"0123456789").decode(errors="replace"), allow_partial=True)
     key = fields.get("id")
     if key is None and (last := _LAST_ID.search(line[-_END:])):
         with suppress(ValueError):

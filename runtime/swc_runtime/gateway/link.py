@@ -21,11 +21,11 @@ from mcp.types.methods import validate_server_result
 from pydantic import RootModel, ValidationError
 
 from swc_runtime.gateway.child import child
-from swc_runtime.gateway.lines import LONGEST_LINE, TOO_LONG
+from swc_runtime.gateway.lines import LONGEST_LINE
 from swc_runtime.gateway.pending import Asker, Pending
 from swc_runtime.gateway.servers import Launch, ServerFailure
 from swc_runtime.gateway.slips import mend
-from swc_runtime.gateway.wire import AnswerTooLong
+from swc_runtime.gateway.wire import UnreadableAnswer
 from swc_runtime.runs.types import Record
 
 LISTS = {
@@ -153,8 +153,8 @@ class Link:
             self.retire(_JUNK if self._heard_junk else silent)
         except ConnectionClosedError:
             self.retire("closed the connection" if self.launch.url else "exited")
-        except AnswerTooLong:
-            raise ServerFailure(self.launch.name, f"gave an answer that is {TOO_LONG}.") from None
+        except UnreadableAnswer as fault:
+            raise ServerFailure(self.launch.name, f"gave an answer that is {fault}.") from None
         except ValidationError:
             self.retire("gave an answer that is not valid MCP")
         except MCPError as error:

@@ -12,6 +12,7 @@ from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.models import InitializationOptions
 from mcp.shared.exceptions import MCPError
 
+from swc_runtime.engine.wording import shortened
 from swc_runtime.gateway.announcer import Announcer
 from swc_runtime.gateway.binding import SESSION_ARGUMENT, Binding
 from swc_runtime.gateway.calls import Calls
@@ -34,6 +35,7 @@ _INSTRUCTIONS = (
 )
 _COMPLETE = {"resultType": "complete"}
 """2026-07-28 requires this of a result, and the SDK takes it out again for the handshake revisions."""
+_LONGEST_NAME = 200
 _REFUSALS = (RunError, ProjectError, ServerFailure)
 
 
@@ -108,7 +110,7 @@ class Gateway(Server[Any]):
             elif tool and server in self._downstream.servers:
                 result = await self._calls.call(request, server, tool, arguments)
             else:
-                raise RunError(f"No tool is named `{name}`.")
+                raise RunError(f"No tool is named `{shortened(name, _LONGEST_NAME)}`.")
         except InputRequired as wish:
             return wish.result
         except _REFUSALS as error:

@@ -19,7 +19,7 @@ from mcp.shared.transport_context import TransportContext
 from mcp.types import CONNECTION_CLOSED, INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR
 from pydantic_core import to_json
 
-from swc_runtime.gateway.lines import TOO_LONG, Lines, is_reply, outline, parsed
+from swc_runtime.gateway.lines import TOO_LONG, UNREADABLE, Lines, is_reply, outline, parsed
 from swc_runtime.runs.types import Record
 
 Params: TypeAlias = Mapping[str, Any] | None
@@ -29,8 +29,8 @@ Junk: TypeAlias = Callable[[Record], None]
 _log = logging.getLogger(__name__)
 
 
-class AnswerTooLong(Exception):
-    """The answer to a request came, and was dropped for its size."""
+class UnreadableAnswer(Exception):
+    """The answer to a request came, and was dropped. The message says what it is."""
 
 
 class Exchange:
@@ -126,24 +126,25 @@ class Wire:
 
     def _take(self, line: bytes, is_whole: bool) -> None:
         if not is_whole:
-            return self._drop(outline(line))
+            return self._drop(line, INVALID_REQUEST, TOO_LONG)
         try:
             message = parsed(line)
         except (ValueError, RecursionError):
-            return None if line.isspace() else self._refuse(outline(line), PARSE_ERROR, "Parse error")
+            return None if line.isspace() else self._drop(line, PARSE_ERROR, UNREADABLE)
         if not isinstance(message, dict):
             return self._refuse({})
         if not isinstance(message.get("params") or {}, dict):
             return self._refuse(message)
         return self._receive(message)
 
-    def _drop(self, message: Record) -> None:
-        """Tell whoever waits for a message that is too long."""
-        reply = None if "method" in message else self._waiting.get(message["id"])
+    def _drop(self, line: bytes, code: int, fault: str) -> None:
+        """Tell whoever waits for a message that cannot be taken."""
+        message = outline(line)
+        reply = self._waiting.get(message["id"]) if message.keys() & {"result", "error"} else None
         if reply and not reply.done():
-            reply.set_exception(AnswerTooLong())
+            reply.set_exception(UnreadableAnswer(fault))
         else:
-            self._refuse(message, INVALID_REQUEST, f"The message is {TOO_LONG}.")
+            self._refuse(message, code, f"The message is {fault}.")
 
     def _refuse(self, message: Record, code: int = INVALID_REQUEST, why: str = "Invalid request") -> None:
         key = message.get("id")

@@ -6,13 +6,16 @@ import threading
 import tomllib
 import warnings
 from contextlib import suppress
+from itertools import islice
 
 from swc_runtime.agent.tools.catalogue import ToolError
-from swc_runtime.agent.tools.fitting import fitted, nearest, places, with_endings
+from swc_runtime.agent.tools.fitting import exactly, fitted, nearest, with_endings
 from swc_runtime.agent.tools.workspace import Workspace, lines_of, numbered
 from swc_runtime.runs.types import Record
 
 _AROUND = 3
+_LONGEST_CHECKED = 1_000_000
+_MOST_COUNTED = 1000
 _BOM = "\ufeff"
 # The branches of a fork work at once, and neither's edit of a file may undo the other's.
 _ONE_AT_A_TIME = threading.Lock()
@@ -23,7 +26,7 @@ def made_exact(space: Workspace, arguments: Record) -> Record:
     old = arguments["old_string"]
     with suppress(ToolError, OSError, ValueError):
         text = space.load(space.resolve(arguments["file_path"]))
-        if old and not places(text, old) and (exact := fitted(text, old, arguments["new_string"])):
+        if old and not exactly(old).search(text) and (exact := fitted(text, old, arguments["new_string"])):
             return {**arguments, "old_string": exact[0], "new_string": exact[1], "replace_all": False}
     return arguments
 
@@ -35,7 +38,7 @@ def edit(space: Workspace, arguments: Record) -> str:
         text = space.load(path) if old or os.path.exists(path) else ""
         if text and not old:
             raise ToolError("`old_string` is empty. Give the lines to replace, copied from the file.")
-        found = places(text, old)
+        found = list(islice(exactly(old).finditer(text), _MOST_COUNTED))
         if not found:
             lines = lines_of(text)
             passage = _passage(space, path, lines, nearest(lines, old), len(lines_of(old)))
@@ -45,16 +48,15 @@ def edit(space: Workspace, arguments: Record) -> str:
         if len(found) > 1 and not arguments.get("replace_all"):
             numbers = ", ".join(str(text.count("\n", 0, each.start()) + 1) for each in found[:10])
             advice = "Give more of the lines around it, or set `replace_all`."
-            raise ToolError(f"`old_string` is in {name} {len(found)} times, at lines {numbers}. {advice}")
-        pieces, done = [], 0
-        for each in found:
-            pieces += [text[done : each.start()], with_endings(new, text, each.start())]
-            done = each.end()
-        after = "".join([*pieces, text[done:]])
+            count = len(found) if len(found) < _MOST_COUNTED else "many"
+            raise ToolError(f"`old_string` is in {name} {count} times, at lines {numbers}. {advice}")
+        after = exactly(old).sub(lambda each: with_endings(new, text, each.start()), text)
         if after == text:
             raise ToolError("That edit changes nothing: `new_string` is the same as `old_string`.")
         space.store(path, after)
-    passage = _passage(space, path, lines_of(after), pieces[0].count("\n"), len(lines_of(new)))
+    passage = _passage(
+        space, path, lines_of(after), text.count("\n", 0, found[0].start()), len(lines_of(new))
+    )
     return f"Edited {name}.{passage and f' It now reads:{passage}'}{_syntax_error(name, after)}"
 
 
@@ -78,6 +80,8 @@ def _passage(space: Workspace, path: str, lines: list[str], start: int, count: i
 
 def _syntax_error(name: str, text: str) -> str:
     """Say what is wrong with a Python, JSON or TOML file, if anything is."""
+    if len(text) > _LONGEST_CHECKED:
+        return ""
     try:
         if name.endswith((".py", ".pyi")):
             with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):

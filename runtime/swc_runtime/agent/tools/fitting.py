@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from itertools import islice
 
 from swc_runtime.agent.tools.workspace import lines_of
 
@@ -9,20 +10,22 @@ _LINE_NUMBER = re.compile(r"^ *\d+(?:\t|→|: |\| ?)", re.MULTILINE)
 _MOST_COMPARED = 20_000
 
 
-def places(text: str, old: str) -> list[re.Match[str]]:
-    """Find each occurrence of `old`, whichever line endings it and the file have."""
+def exactly(old: str) -> re.Pattern[str]:
+    """Return what finds `old`, whichever line endings it and the file have."""
     lines = old.replace("\r\n", "\n").split("\n")
-    return list(re.finditer(r"\r?\n".join(map(re.escape, lines)), text))
+    return re.compile(r"\r?\n".join(map(re.escape, lines)))
 
 
 def with_endings(new: str, text: str, at: int = 0) -> str:
     """Give `new` the ending of the line of `text` that holds the position `at`."""
+    if "\n" not in new:
+        return new
     end = text.find("\n", at)
     end = text.rfind("\n") if end < 0 else end
     if end < 0:
         return new
     plain = new.replace("\r\n", "\n")
-    return plain.replace("\n", "\r\n") if text[:end].endswith("\r") else plain
+    return plain.replace("\n", "\r\n") if text.endswith("\r", 0, end) else plain
 
 
 def fitted(text: str, old: str, new: str) -> tuple[str, str] | None:
@@ -40,7 +43,7 @@ def fitted(text: str, old: str, new: str) -> tuple[str, str] | None:
         for previous, piece in zip(["", *pieces], pieces, strict=False)
     )
     edges = (r"\b" * _is_word(pieces[0]), r"\b" * _is_word(pieces[-1]))
-    found = list(re.finditer(pattern.join(edges), text))
+    found = list(islice(re.finditer(pattern.join(edges), text), 2))
     if len(found) != 1:
         return None
     start, end = found[0].span()

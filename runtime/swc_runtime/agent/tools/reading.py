@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TypeAlias
 
 from swc_runtime.agent.tools.catalogue import ToolError
 from swc_runtime.agent.tools.workspace import Workspace, files_under, lines_of, numbered
@@ -16,6 +16,7 @@ from swc_runtime.runs.types import Record
 
 _USUAL_LINES = 2000
 _SEARCH_SECONDS = 30
+_Search: TypeAlias = Callable[[str], bool]
 
 
 def read(space: Workspace, arguments: Record) -> str:
@@ -61,7 +62,7 @@ def grep(space: Workspace, arguments: Record) -> str:
         raise ToolError("The search took too long. Use a simpler pattern, or a smaller folder.") from error
 
 
-def _searcher(arguments: Record) -> Callable[[str], Any]:
+def _searcher(arguments: Record) -> _Search:
     # Unlike `re`, this takes ripgrep's character classes, and can be stopped when a pattern backtracks.
     import regex
 
@@ -73,17 +74,15 @@ def _searcher(arguments: Record) -> Callable[[str], Any]:
         pattern = regex.compile(regex.escape(arguments["pattern"]), flags)
     deadline = time.monotonic() + _SEARCH_SECONDS
 
-    def search(text: str) -> Any:
+    def search(text: str) -> bool:
         if (left := deadline - time.monotonic()) <= 0:
             raise TimeoutError
-        return pattern.search(text, timeout=left, concurrent=True)
+        return pattern.search(text, timeout=left, concurrent=True) is not None
 
     return search
 
 
-def _matches(
-    space: Workspace, files: Iterator[str], search: Callable[[str], Any], arguments: Record
-) -> Iterator[str]:
+def _matches(space: Workspace, files: Iterator[str], search: _Search, arguments: Record) -> Iterator[str]:
     before, after = (arguments.get(flag) or arguments.get("-C") or 0 for flag in ("-B", "-A"))
     mode = arguments.get("output_mode", "content")
     for path in files:
@@ -91,15 +90,27 @@ def _matches(
             lines = lines_of(space.load(path))
         except (ToolError, OSError):
             continue
-        hits = {at for at, line in enumerate(lines) if search(line)} if search("\n".join(lines)) else set()
-        name, shown = space.paths.name(path), 0
-        if hits and mode != "content":
-            yield f"{name}:{len(hits)}" if mode == "count" else name
+        if not search("\n".join(lines)):
             continue
-        for hit in sorted(hits):
-            for at in range(max(hit - before, shown), min(hit + after + 1, len(lines))):
-                mark, shown = ":" if at in hits else "-", at + 1
+        name = space.paths.name(path)
+        if mode == "content":
+            for at, mark in _around_hits(lines, search, before, after):
                 yield f"{name}{mark}{at + 1}{mark}{lines[at]}"
+        elif any(map(search, lines)):
+            yield f"{name}:{sum(1 for line in lines if search(line))}" if mode == "count" else name
+
+
+def _around_hits(lines: list[str], search: _Search, before: int, after: int) -> Iterator[tuple[int, str]]:
+    """Yield the index of each line to show, with `:` if it matches and `-` if it is near one that does."""
+    shown = wanted = 0
+    for at, line in enumerate(lines):
+        if search(line):
+            yield from ((near, "-") for near in range(max(at - before, shown), at))
+            yield at, ":"
+            shown, wanted = at + 1, at + 1 + after
+        elif at < wanted:
+            yield at, "-"
+            shown = at + 1
 
 
 def _files(space: Workspace, folder: str, tool: str, globs: list[str]) -> Iterator[str]:
