@@ -41,9 +41,9 @@ def main() -> None:
                 for times in (wall, cpu)
                 for span in (slice(5, 55), slice(475, 525))
             ]
-            rows.append((mode, f"{context:,}", *medians, percentile(wall, 0.95)))
+            rows.append((mode, f"{context:,}", *medians, percentile(wall, 0.95), percentile(cpu, 0.95)))
     spans = ("ms, turns 5-55", "ms, turns 475-525", "CPU ms, turns 5-55", "CPU ms, turns 475-525", "p95 ms")
-    table(("Mode", "Context", *spans), rows)
+    table(("Mode", "Context", *spans, "p95 CPU ms"), rows)
 
 
 def _turns(mode: ToolMode, context: int) -> tuple[list[float], list[float]]:

@@ -82,6 +82,7 @@ def main() -> None:
 async def _latencies(project: Path, mode: str) -> list[list[object]]:
     paths = {
         "direct": ([sys.executable, "noop.py"], "even"),
+        "through `cat`, unread": (["sh", "-c", 'cat | "$0" noop.py | cat', sys.executable], "even"),
         "swc": ([SWC, "serve", "halves.sw", "--servers", "servers.json"], "noop__even"),
         "FastMCP, no policy": ([sys.executable, "-c", FASTMCP], "even"),
     }
