@@ -1,6 +1,6 @@
 """One simple command, held against a state: the shell table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from swc_runtime.engine.automaton import Rule
@@ -10,26 +10,29 @@ from swc_runtime.engine.permissions import Permissions, Verdict
 from swc_runtime.engine.rulings import Ruling, quoted
 from swc_runtime.engine.wording import rule_text
 
+_GRANTS: tuple[Verdict, ...] = ("allow", "ask")
+
 
 def rule_on_command(permissions: Permissions, command: Command) -> Ruling:
-    def against(verdict: Verdict, rule: str, why: str = "") -> Ruling:
-        return Ruling(verdict, rule, quoted(" ".join(forms(command)[0]), True), why, "run it")
-
     if command.kind == "person" and not permissions.policy:
-        return against("deny", "", "only a person runs it")._replace(wish="")
+        return _against(command, "deny", "", "only a person runs it")._replace(wish="")
     for entry in permissions.entries("deny"):
         if entry.means(command, perhaps=True):
             unsure = "" if entry.means(command) else "what it runs is not fully known, and could match"
-            return against("deny", _line("deny", entry), unsure)
+            return _against(command, "deny", _line("deny", entry), unsure)
     if not command.distant and permissions.ban_on_changes and _is_known_to_rewrite(command):
-        return against("deny", permissions.ban_on_changes, "it changes files")
+        return _against(command, "deny", permissions.ban_on_changes, "it changes files")
     verdict, rule, why = _admission(permissions, command)
     if verdict == "deny":
-        return against(verdict, rule, why)
+        return _against(command, verdict, rule, why)
     for entry in permissions.entries("ask"):
         if entry.means(command, perhaps=True):
-            return against("ask", _line("ask", entry))
-    return Ruling(verdict, rule) if verdict == "allow" else against(verdict, rule, why)
+            return _against(command, "ask", _line("ask", entry))
+    return Ruling(verdict, rule) if verdict == "allow" else _against(command, verdict, rule, why)
+
+
+def _against(command: Command, verdict: Verdict, rule: str, why: str = "") -> Ruling:
+    return Ruling(verdict, rule, quoted(" ".join(forms(command)[0]), True), why, "run it")
 
 
 def are_listed(permissions: Permissions, commands: Sequence[Command]) -> bool:
@@ -51,14 +54,11 @@ def _is_known_to_rewrite(command: Command) -> bool:
     return command.alters and command.kind not in ("reads", "files")
 
 
-def _admitting(permissions: Permissions, command: Command) -> list[tuple[Verdict, Entry]]:
-    verdicts: tuple[Verdict, ...] = ("allow", "ask")
-    return [
-        (verdict, entry)
-        for verdict in verdicts
-        for entry in permissions.entries(verdict)
-        if entry.admits(command, by_meaning=verdict == "ask")
-    ]
+def _admitting(permissions: Permissions, command: Command) -> Iterator[tuple[Verdict, Entry]]:
+    for verdict in _GRANTS:
+        for entry in permissions.entries(verdict):
+            if entry.admits(command, by_meaning=verdict == "ask"):
+                yield verdict, entry
 
 
 def _admission(permissions: Permissions, command: Command) -> tuple[Verdict, str, str]:
@@ -66,10 +66,10 @@ def _admission(permissions: Permissions, command: Command) -> tuple[Verdict, str
     plain = not command.objection and not command.dangers
     if permissions.shell == "lifted" or command.distant or (plain and command.kind == "reads"):
         return "allow", "", ""
-    admitting = _admitting(permissions, command)
+    admitting = next(_admitting(permissions, command), None)
     # Proofs rely on this: no entry lets a state that cannot edit run what is known to change files.
     if admitting and (not _is_known_to_rewrite(command) or permissions.can_edit):
-        return "allow", _line(*admitting[0]), ""
+        return "allow", _line(*admitting), ""
     if permissions.shell == "bare" and command.kind not in ("rewrites", "destroys"):
         if permissions.can_edit or (plain and command.kind in ("checks", "files")):
             return "allow", "", ""

@@ -61,10 +61,8 @@ def decide(
     cost = _cost(permissions, state.limits, interrupts, effects) if effects.parts else _ONE_CALL
     if isinstance(cost, Ruling):
         return _refuse(cost, state, effects, usage, flow)
-    decision = _admit(state, ruling, cost, usage, effects.site, flow, interrupt)
-    if decision.verdict != "deny" and any(_is_watched(part) for part in effects.parts):
-        return decision._replace(watch=True)
-    return decision
+    watch = any(map(_is_watched, effects.parts))
+    return _admit(state, ruling, cost, usage, effects.site, flow, interrupt, watch)
 
 
 def decide_by_policy(policy: State, effects: Effects) -> Decision:
@@ -167,6 +165,7 @@ def _admit(
     site: Site,
     flow: Workflow | None,
     during: str | None,
+    watch: bool = False,
 ) -> Decision:
     """Hold a call that the rules admit against the limits and the interrupts."""
     total = spend(state.limits, usage, cost)
@@ -184,7 +183,7 @@ def _admit(
             return Decision("deny", f"{reason} Make that change later.", f"interrupt {name}", usage)
         fires = next(iter(fired), None)
     reason = verdict_text(ruling, f"in `{state.name}`") if ruling.verdict == "ask" else ""
-    return Decision(ruling.verdict, reason, ruling.rule, total, fires)
+    return Decision(ruling.verdict, reason, ruling.rule, total, fires, watch)
 
 
 def _cost(
@@ -213,10 +212,8 @@ def _counted(
     if change.contents is None:
         return (change.path,)
     watched = (path_set(each.patterns, site, False) for each in interrupts)
-    matters = limits.files is not None or any(
-        change.path == "*" or each.leads_into(change.path) for each in watched
-    )
-    return change.contents() if matters else ()
+    may_fire = any(not change.disposable or each.leads_into(change.path) for each in watched)
+    return change.contents() if may_fire or limits.files is not None else ()
 
 
 def _is_watched(part: object) -> bool:

@@ -22,7 +22,7 @@ class Entry:
     word is `partial`. With a `*` anywhere else, the entry `is_glob` over the command's whole text.
     """
 
-    __slots__ = ("command", "is_glob", "partial", "text", "words")
+    __slots__ = ("_inner", "command", "is_glob", "partial", "text", "words")
 
     def __init__(self, text: str) -> None:
         self.text = " ".join(text.split())
@@ -31,16 +31,17 @@ class Entry:
         self.partial = not self.is_glob and stem != self.text and not stem.endswith(" ")
         self.command = entry_command(self.text if self.is_glob else stem)
         self.words = self.command.spellings[0] if self.command.spellings else self.command.words
+        self._inner = self._unwrapped()
 
     def admits(self, command: Command, *, by_meaning: bool = False) -> bool:
         """Tell whether this grants `command`: it must match it, and spell out each of its dangers."""
         if command.objection or not (self.means(command) if by_meaning else self.leads(command)):
             return False
-        return not self.unspelled(command)
+        return not command.dangers or not self.unspelled(command)
 
     def unspelled(self, command: Command) -> list[Words]:
         """Return the dangers of `command` that this leaves out."""
-        own = (*self.words, *self.command.words)
+        own = self.words + self.command.words
         return [
             danger
             for danger in command.dangers
@@ -49,7 +50,11 @@ class Entry:
 
     def leads(self, command: Command) -> bool:
         """Tell whether the command, in any of its forms, starts with this entry's words."""
-        return any(self._leads(own, form) for own in self._forms(command) for form in forms(command))
+        for own in self._forms(command):
+            for form in forms(command):
+                if self._leads(own, form):
+                    return True
+        return False
 
     def means(self, command: Command, *, perhaps: bool = False) -> bool:
         """Tell whether the command has this entry's other words in order, and its flags anywhere.
@@ -74,20 +79,23 @@ class Entry:
             return False
         return " ".join(words[:2]) in PROGRAMS and not any(map(is_flag, self.words))
 
-    def _forms(self, command: Command) -> list[Words]:
-        """Return the words as written, and as seen through their wrappers if that says no less.
+    def _unwrapped(self) -> tuple[Words, list[Words]] | None:
+        """Return the words as seen through their wrappers, and the dangers that only the wrappers have.
 
-        It would in `sudo rm`, which has a danger that `rm` lacks, and in `kubectl --context test apply`.
+        There are none where that would lose a flag, as in `kubectl --context test apply`.
         """
         inner = self.command.words
-        if inner == self.words or any(is_flag(word) and word not in (*inner, "-m") for word in self.words):
-            return [self.words] if self.words else []
-        dropped = (each for each in self.command.dangers if not any(_holds(inner, word) for word in each))
-        return (
-            [self.words, inner]
-            if inner and all(each in command.dangers for each in dropped)
-            else [self.words]
-        )
+        if inner in ((), self.words) or any(
+            is_flag(word) and word not in (*inner, "-m") for word in self.words
+        ):
+            return None
+        return inner, [each for each in self.command.dangers if not any(_holds(inner, word) for word in each)]
+
+    def _forms(self, command: Command) -> tuple[Words, ...]:
+        """Return the words as written, and unwrapped if that says no less: `sudo rm` is not any `rm`."""
+        if self._inner is not None and all(danger in command.dangers for danger in self._inner[1]):
+            return self.words, self._inner[0]
+        return (self.words,) if self.words else ()
 
     def _leads(self, own: Words, form: Words) -> bool:
         if self.is_glob:

@@ -61,6 +61,9 @@ class Mover:
     def take(
         self, flow: Workflow, now: Situation, worker: Worker, data: Data, target: Target, via: tuple[str, int]
     ) -> Situation:
+        if now.position.via is None:
+            return self._follow(flow, Situation(now.position, data), target, via, worker.branch)
+
         def move(inner: Workflow, at: Position) -> Situation:
             return self._follow(inner, Situation(at, data), target, via, worker.branch)
 

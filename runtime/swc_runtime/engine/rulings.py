@@ -69,7 +69,8 @@ def rule_on_change(permissions: Permissions, tool: str, change: Change, listed: 
     if change.contents is None:
         return
     access = permissions.access(tool, how, is_scratch(permissions, change.path), listed)
-    if not ((change.disposable or permissions.policy) and _is_uniform(access, change.path)):
+    is_free = permissions.policy and not access.denied and not access.asked
+    if not is_free and not (change.disposable and _grants_all_of(access, change.path)):
         for path in change.contents():
             yield too_many("Changing", change.path) if path is None else rule_on_one(path)
 
@@ -94,10 +95,13 @@ def _rulings(permissions: Permissions, tool: str, effects: Effects) -> Iterator[
     listed = False
     commands = [part for part in effects.parts if isinstance(part, Command)]
     if commands:
-        from swc_runtime.engine.commands import are_listed, rule_on_command
+        import swc_runtime.engine.commands as shell
 
-        yield from (rule_on_command(permissions, command) for command in commands)
-        listed = are_listed(permissions, commands)
+        for command in commands:
+            yield shell.rule_on_command(permissions, command)
+        if len(commands) == len(effects.parts):
+            return
+        listed = shell.are_listed(permissions, commands)
     for part in effects.parts:
         if isinstance(part, Change):
             yield from rule_on_change(permissions, tool, part, listed)
@@ -111,10 +115,9 @@ def _rulings(permissions: Permissions, tool: str, effects: Effects) -> Iterator[
             yield _rule_on_unparseable(permissions, tool, part)
 
 
-def _is_uniform(access: Access, folder: str) -> bool:
+def _grants_all_of(access: Access, folder: str) -> bool:
     """Tell whether all that could be in a folder is granted, with no restriction."""
-    # The root goes by the name `*`, and any pattern may lead into it.
-    restricted = (folder == "*" or each.paths.leads_into(folder) for each in (*access.denied, *access.asked))
+    restricted = (each.paths.leads_into(folder) for each in (*access.denied, *access.asked))
     return not any(restricted) and any(each.paths.holds_all_of(folder) for each in access.granted)
 
 

@@ -73,16 +73,17 @@ def send(flow: Workflow, situation: Situation, event: Event) -> Outcome:
     if not lines:
         known = ", ".join(state.events) or "nothing"
         return Refused("unknown-event", f"`{state.name}` has no event {event.name}. You can send {known}.")
-    if problem := _bad_data(declared, event.data):
+    if event.data and (problem := _bad_data(declared, event.data)):
         return Refused("bad-data", problem)
     evidence = evidence_for(worker.workflow, lines)
     if evidence and event.measured is None:
         return NeedsEvidence(evidence)
-    measured = {name: (event.measured or EMPTY).get(name) for name in evidence}
-    data = merged(declared, worker.data, {**event.data, **measured})
+    updates = event.data
+    if evidence:
+        updates = {**updates, **{name: (event.measured or EMPTY).get(name) for name in evidence}}
+    data = merged(declared, worker.data, updates)
 
-    held = (i for i, line in enumerate(lines) if line.condition is None or holds(line.condition, data))
-    index = next(held, None)
+    index = _first_that_holds(lines, data)
     if index is None:
         return Refused("condition", _unmet(event.name, lines, data))
     line = lines[index]
@@ -96,7 +97,7 @@ def send(flow: Workflow, situation: Situation, event: Event) -> Outcome:
         after = mover.take(flow, situation, worker, data, line.target, (event.name, index))
     except Impossible as error:
         return Refused("impossible", str(error))
-    notes = {key: value for key, value in event.data.items() if key not in declared}
+    notes = {key: value for key, value in event.data.items() if key not in declared} if event.data else {}
     return Moved(after, tuple(mover.happenings), index, notes, worker)
 
 
@@ -118,13 +119,26 @@ def interrupt(flow: Workflow, situation: Situation, name: str, branch: str | Non
 
 def find_worker(flow: Workflow, situation: Situation, branch: str | None = None) -> Worker | None:
     """Return where `branch` is working, or with None, the first place where work is left."""
-    return next((each for each in workers(flow, situation) if branch in (None, each.branch)), None)
+    for worker in workers(flow, situation):
+        if branch in (None, worker.branch):
+            return worker
+    return None
 
 
 def evidence_for(flow: Workflow, lines: tuple[Line, ...]) -> dict[str, Datum]:
     """Return the evidence that any of an event's lines names, in the order declared."""
+    evidence = {name: datum for name, datum in flow.data.items() if datum.kind == "evidence"}
+    if not evidence:
+        return evidence
     named = {comparison.name for line in lines for comparison in comparisons(line.condition)}
-    return {name: datum for name, datum in flow.data.items() if datum.kind == "evidence" and name in named}
+    return {name: datum for name, datum in evidence.items() if name in named}
+
+
+def _first_that_holds(lines: tuple[Line, ...], data: Data) -> int | None:
+    for index, line in enumerate(lines):
+        if line.condition is None or holds(line.condition, data):
+            return index
+    return None
 
 
 def _ended(branch: str | None) -> Refused:

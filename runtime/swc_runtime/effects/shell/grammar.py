@@ -26,11 +26,13 @@ _CONTINUE = (")", "}", "then", "elif", "else", "fi", "do", "done", "esac", ";;",
 def nest(tokens: list[Token]) -> Steps:
     """Build the tree of a line from its tokens."""
     outlines = [outline for outline, _ in tokens]
-    if outlines in ([], ["c"], ["c", ";"]):
-        return tuple(statement for _, statement in tokens if statement)
     for outline, following in zip(outlines, [*outlines[1:], ""], strict=True):
         if outline in _NEED_A_COMMAND and following in _CONTINUE:
             raise ShellError(f"no command follows `{outline}`")
+    if all(outline == "c" or outline in _JOINERS for outline in outlines):
+        # Nothing nests in most lines, and a hook then need not load the grammar.
+        pairs = zip(tokens, [*outlines[1:], ";"], strict=False)
+        return tuple(statement._replace(then=joiner) for (_, statement), joiner in pairs if statement)
     by_offset, offset = {}, 0
     for token in tokens:
         by_offset[offset] = token

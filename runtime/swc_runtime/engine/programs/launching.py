@@ -15,7 +15,7 @@ _CONTAINER_SWITCHES = (
     r"-[itdTPq]+|--(?:rm|init|detach|interactive|tty|no-TTY|no-tty|privileged|read-only|publish-all|quiet"
     r"|build|no-deps|service-ports|use-aliases|remove-orphans|quiet-pull|no-healthcheck|oom-kill-disable)"
 )
-"""The flags of `docker run` and `exec` that take no value. There are far fewer of these than of the others."""
+"""The flags of `docker run` and `exec` that take no value. They are far fewer than the others."""
 
 
 def marked(usage: Usage, arguments: Arguments, words: Words) -> Words:
