@@ -8,7 +8,8 @@ import pytest
 from swc_runtime.effects import listings
 from swc_runtime.effects.effort import Effort
 from swc_runtime.effects.shell.globs import matches_of
-from swc_runtime.engine.decision import decide
+from swc_runtime.engine.automaton import Rule, State
+from swc_runtime.engine.decision import decide, decide_by_policy
 from swc_runtime.engine.effects import Unparseable
 from tests.calls.rules import workflow
 
@@ -98,3 +99,11 @@ def test_settings_are_protected_from_removal_unless_a_package_shipped_them(proje
 
     assert project.decide(state, "rm -rf node_modules").verdict == "allow"
     assert project.decide(state, "rm -rf backend").verdict == "deny"
+
+
+def test_a_policy_sees_the_project_inside_a_folder_that_is_removed(project):
+    policy = State("policy", deny=(Rule("Edit", ("tests/**",)),))
+
+    decision = decide_by_policy(policy, project.effects("Bash", command=f"rm -rf {project.root.parent}"))
+
+    assert decision.rule == 'deny Edit("tests/**")'

@@ -2,18 +2,15 @@
 
 import os
 from collections.abc import Iterator
-from typing import Literal, TypeAlias
 
 from swc_runtime.effects.effort import Effort
 from swc_runtime.effects.lines import MAX_BYTES, changed_lines, text_of
 from swc_runtime.effects.listings import Lister
 from swc_runtime.effects.paths import Paths, is_device, is_sink
-from swc_runtime.engine.effects import Change, Effect, Listing, Reading, Search, Site, Variable
+from swc_runtime.engine.effects import Change, Effect, Listing, Manner, Reading, Search, Site, Variable
 from swc_runtime.engine.patterns import is_beneath
 from swc_runtime.engine.programs.usage import Walk
 from swc_runtime.engine.protected import is_disposable
-
-How: TypeAlias = Literal["edit", "write", "redirect"]
 
 
 class Files:
@@ -69,18 +66,18 @@ class Files:
             self.add(Variable(None))
         self.add(Search(self.paths.name(real), self.listing(walk)))
 
-    def change(self, path: str, how: How, lines: int | None, *, follow: bool = True) -> None:
+    def change(self, path: str, how: Manner, lines: int | None, *, follow: bool = True) -> None:
         if not is_sink(path):
             name, link = self.paths.locate(path, follow=follow)
             self.add(Change(name, how, lines, link=link))
 
-    def write(self, path: str, text: str | None, how: How = "write") -> None:
+    def write(self, path: str, text: str | None, how: Manner = "write") -> None:
         """Note that a file is given this text."""
         if not is_sink(path):
             self.change(path, how, changed_lines(self.text(path) or "", text))
             self.written[self.paths.real(path)] = text
 
-    def change_under(self, walk: Walk, how: How) -> None:
+    def change_under(self, walk: Walk, how: Manner) -> None:
         """Note a change to each file of a walk."""
         if os.path.isdir(walk.path):
             self.change_folder(walk.path, how, None, self.listing(walk, follow=False))
@@ -88,7 +85,7 @@ class Files:
             self.write(walk.path, None, how)
 
     def change_folder(
-        self, path: str, how: How, lines: int | None, contents: Listing = tuple, *, removed: bool = False
+        self, path: str, how: Manner, lines: int | None, contents: Listing = tuple, *, removed: bool = False
     ) -> None:
         name, link = self.paths.locate(path)
         disposable = removed and is_disposable(name, self.paths.site)

@@ -11,6 +11,9 @@ from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.values import Data
 
 Words: TypeAlias = tuple[str, ...]
+Kind: TypeAlias = Literal["reads", "checks", "files", "other", "rewrites", "destroys", "person"]
+"""The rows of the shell table, mildest first."""
+Manner: TypeAlias = Literal["edit", "write", "redirect"]
 Listing: TypeAlias = Callable[[], Iterable[str | None]]
 """Yields the paths of files, and last of all None if there are too many to list.
 
@@ -72,7 +75,7 @@ class Change(NamedTuple):
     """
 
     path: str
-    how: Literal["edit", "write", "redirect"]
+    how: Manner
     lines: int | None = None
     contents: Listing | None = None
     link: str | None = None
@@ -98,7 +101,7 @@ class Command(NamedTuple):
     """
 
     words: Words
-    kind: Literal["reads", "checks", "files", "rewrites", "destroys", "person", "other"]
+    kind: Kind
     spellings: tuple[Words, ...] = ()
     dangers: tuple[Words, ...] = ()
     objection: str = ""

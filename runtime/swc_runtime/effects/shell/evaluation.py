@@ -210,26 +210,24 @@ class _Evaluator:
             self.files.effort.spend(COMMAND)
             self._command(command, place.named_files(usage), child, None)
             self.depth -= 1
-        scripts, distant = [*usage.scripts], [*usage.distant]
-        for keys in usage.typed:
-            if self._is_shell(keys):
-                scripts.append((keys, ()))
-            else:
-                distant.append(keys)
-        for script in distant:
-            self._distant(script, usage, place.unknown, stdin)
-        for script, arguments in scripts:
-            if UNKNOWN in script and place.wild:
-                raise ShellError("it hands a shell commands that are not known until it runs")
-            outer, self.inherited = self.inherited, place.unknown if UNKNOWN in script else NOTHING
-            steps = parse(script, self.depth, self.files.effort)
+        typed = dict.fromkeys(filter(self._is_shell, usage.typed), ())
+        for script in (*usage.distant, *(keys for keys in usage.typed if keys not in typed)):
+            self._distant(script, usage, place, stdin)
+        for script, arguments in (*usage.scripts, *typed.items()):
             if usage.words[0] == "eval":
-                result = self.steps(steps, shell.setting(assigned), stdin)
+                result = self._script(script, place, shell.setting(assigned), stdin)
             else:
-                given = None if script == place.stdin else stdin
-                inner = self.steps(steps, child.setting(positional(list(arguments), place.unknown)), given)
-                result = Outcome(shell, shell, inner.output if usage.kind == "reads" else WILD)
-            self.inherited = outer
+                called = child.setting(positional(list(arguments), place.unknown))
+                output = self._script(script, place, called, None if script == place.stdin else stdin).output
+                result = Outcome(shell, shell, output if usage.kind == "reads" else WILD)
+        return result
+
+    def _script(self, script: str, place: Place, shell: Shell, stdin: Value | None) -> Outcome:
+        if UNKNOWN in script and place.wild:
+            raise ShellError("it hands a shell commands that are not known until it runs")
+        outer, self.inherited = self.inherited, place.unknown if UNKNOWN in script else NOTHING
+        result = self.steps(parse(script, self.depth, self.files.effort), shell, stdin)
+        self.inherited = outer
         return result
 
     def _is_shell(self, text: str) -> bool:
@@ -239,18 +237,18 @@ class _Evaluator:
             return False
         return True
 
-    def _distant(self, script: str, usage: Usage, unknown: Value, stdin: Value | None) -> None:
+    def _distant(self, script: str, usage: Usage, place: Place, stdin: Value | None) -> None:
         """Note the commands of a script that runs elsewhere, but not the files that they name."""
         there = _Evaluator(Files(self.files.paths.site, self.files.effort), self.portion)
-        there.depth, there.inherited = self.depth, unknown if UNKNOWN in script else NOTHING
+        there.depth = self.depth
         try:
-            there.steps(parse(script, self.depth, self.files.effort), Shell((f"/{UNKNOWN}",), {}), stdin)
+            there._script(script, place, Shell((f"/{UNKNOWN}",), {}), stdin)
         except ShellError as error:
             there.files.add(Unparseable(str(error)))
         for part in there.files.parts:
             if isinstance(part, Command):
                 self.files.add(part._replace(distant=True))
-        if there.inherited.wild or any(isinstance(part, Unparseable) for part in there.files.parts):
+        if any(isinstance(part, Unparseable) for part in there.files.parts):
             self.files.add(Command((), "other", (usage.words,), distant=True))
 
 

@@ -78,7 +78,7 @@ class Expander:
     def fields(self, word: Word) -> list[str]:
         """Expand a word fully: braces, `~`, parameters, substitutions, splitting and globs."""
         if all(map(_is_inert, word)):
-            whole = "".join([self._text(part) for part in word])
+            whole = "".join([self._value(part).text for part in word])
             if whole and BREAK not in whole:
                 return [whole]
             return [item for item in whole.split(BREAK) if item] or [""] * (not all(map(_is_list, word)))
@@ -104,7 +104,7 @@ class Expander:
 
     def _marked(self, part: Part) -> str:
         """Return a part's text with a backslash before each character that is to be taken literally."""
-        text = self._text(part)
+        text = self._value(part).text
         if isinstance(part, Group) or part.quoted:
             return text.translate(_PROTECTED) or ("" if _is_list(part) else _EMPTY)
         if isinstance(part, Text):
@@ -113,9 +113,6 @@ class Expander:
             self.sources.append(WILD)
             return UNKNOWN
         return text.translate(_EXPOSED)
-
-    def _text(self, part: Part) -> str:
-        return self._value(part).text
 
     def _value(self, part: Part) -> Value:
         value = Value(part.text) if isinstance(part, Text) else self._expansion(part)

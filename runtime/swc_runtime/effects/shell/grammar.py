@@ -1,4 +1,4 @@
-"""The one use of tree-sitter-bash: it checks a line's outline, and tells how its commands nest."""
+"""The one use of tree-sitter-bash: it checks the outline of a line whose commands nest, and tells how."""
 
 import sys
 from collections.abc import Iterator

@@ -3,10 +3,10 @@
 import os
 
 from swc_runtime.effects.effort import FILE, WORD
-from swc_runtime.effects.files import Files, How
+from swc_runtime.effects.files import Files
 from swc_runtime.effects.paths import is_sink
 from swc_runtime.effects.shell.values import Value
-from swc_runtime.engine.effects import Search, Unparseable, Variable
+from swc_runtime.engine.effects import Manner, Search, Unparseable, Variable
 from swc_runtime.engine.patterns import is_beneath
 from swc_runtime.engine.programs.usage import UNKNOWN, Setting, Usage, Walk
 from swc_runtime.project import git_root
@@ -73,7 +73,7 @@ class Place(Setting):
         for role, path in usage.paths:
             if role in ("patch", "patch-text"):
                 self._patch(role, path, usage)
-            elif role not in ("", "manifest") and path not in ("", "-"):
+            elif role != "manifest" and path not in ("", "-"):
                 self.touch(role, path)
         for role, walk in usage.walks:
             if UNKNOWN in self.absolute(walk.path) and role != "name":
@@ -211,5 +211,5 @@ class Place(Setting):
         )
 
 
-def _how(role: str) -> How:
+def _how(role: str) -> Manner:
     return "redirect" if role == "redirect" else "edit" if role in ("edit", "fix") else "write"

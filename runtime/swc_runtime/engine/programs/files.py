@@ -7,13 +7,6 @@ from swc_runtime.engine.programs.searching import walk_of
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage
 
 
-def bare(usage: Usage, arguments: Arguments, words: Words) -> Words:
-    """Read a command that lists with no operand, and acts with one: `git branch`, `git tag`."""
-    if arguments.operands and not arguments.has("list"):
-        usage.raise_to("other")
-    return ()
-
-
 def tar(usage: Usage, arguments: Arguments, words: Words) -> Words:
     if len(words) > 1 and words[1].isalpha():
         return ("tar", f"-{words[1].replace('f', '')}{'f' * ('f' in words[1])}", *words[2:])
@@ -84,17 +77,4 @@ def apply_patch(usage: Usage, arguments: Arguments, words: Words) -> Words:
     """Read Codex's editing tool in its shell form. The patch's own effects are judged, as the tool's are."""
     usage.alters_tree = True
     usage.paths.append(("patch-text", words[1]) if len(words) > 1 else ("patch", "-"))
-    return ()
-
-
-def gh_api(usage: Usage, arguments: Arguments, words: Words) -> Words:
-    fields = arguments.values("field")
-    methods = {method.upper() for method in arguments.values("method")}
-    text = " ".join(fields)
-    asks = arguments.operands == ["graphql"] and not any(mark in text for mark in ("mutation", "=@", UNKNOWN))
-    sends = arguments.has("body") or (fields and not asks and not methods)
-    usage.paths += [("read", field.partition("=@")[2]) for field in fields if "=@" in field]
-    usage.paths += [("read", file) for file in arguments.values("body")]
-    if sends or methods - {"GET", "HEAD"}:
-        usage.raise_to("other")
     return ()

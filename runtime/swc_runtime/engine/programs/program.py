@@ -1,6 +1,6 @@
 """One row of the table of programs, and the notation in which its flags and operands are written."""
 
-from swc_runtime.engine.programs.usage import Kind
+from swc_runtime.engine.effects import Kind
 from swc_runtime.engine.records import NamedTuple
 
 
@@ -17,11 +17,18 @@ class Program(NamedTuple):
     | none, `text` | of no concern |
     | `read`, `list`, `mention` | read; only listed; read if it is a file that exists |
     | `write`, `edit`, `delete`, `folder` | created or replaced; changed; removed; a new folder |
+    | `touch`, `consume` | changed by no lines; read and then removed |
+    | `copy`, `move`, `link` | with the other operands, sources and a target |
+    | `fixed` | changed if the command fixes, as `ruff check --fix` does |
+    | `tree`, `attachment` | read with all that is under it; read if it is written `@FILE` |
+    | `scrap`, `database` | a folder that is emptied; read, or changed if it is the run store |
+    | `manifest` | the file that says what to run, which must be in the project |
     | `output` | written past the editing tools |
     | `unpack` | a folder that receives files |
-    | `patch` | a patch to apply |
+    | `patch`, `strip` | a patch to apply; how many folders its paths lose |
     | `chdir` | the folder to run in |
-    | `variable` | the name of an environment variable to show |
+    | `variable`, `passed` | an environment variable to show; the same, unless it is given a value |
+    | `query` | a jq query |
     | `command`, `shell` | with all that follows, another command; the same as shell text |
     | `code`, `distant` | shell text by itself; the same, but run on another machine or by another shell |
     | `script`, `scriptfile` | the program's pattern or script; a file that holds it |
@@ -29,6 +36,8 @@ class Program(NamedTuple):
     | Role | The flag |
     |---|---|
     | `runs`, `runs-value` | runs some other program; runs its value, which is also `distant` |
+    | `environment` | shows the whole environment |
+    | `really` | undoes a `dry` one |
     | `as-shell` | makes a `command` into `shell` text |
     | `fixes` | makes a checker change files |
     | `rewrites`, `destroys` | puts the command in that row of the shell table |

@@ -1,10 +1,10 @@
 """What each role in the table of programs means for a command that has it."""
 
-from swc_runtime.engine.effects import Words
+from swc_runtime.engine.effects import Kind, Words
 from swc_runtime.engine.programs.environment import show
 from swc_runtime.engine.programs.options import Arguments, Option
 from swc_runtime.engine.programs.program import Program
-from swc_runtime.engine.programs.usage import Kind, Usage, Walk
+from swc_runtime.engine.programs.usage import Usage, Walk
 
 _CHANGES = ("write", "edit", "delete", "folder", "touch", "unpack", "patch", "database")
 _KINDS: dict[str, Kind] = {"fixes": "other", "rewrites": "rewrites", "destroys": "destroys"}
@@ -50,48 +50,44 @@ def mention_files(usage: Usage, words: Words) -> None:
 
 
 def _apply_value(usage: Usage, option: Option, dry: bool) -> None:
-    role, value, spellings = option
-    if role in ("read", "list", "mention", "scriptfile"):
-        usage.paths.append(("read" if role == "scriptfile" else role, value))
-    elif role in _CHANGES and not dry:
-        usage.paths.append((role, value))
-    elif role == "output":
-        usage.output(value, *spellings)
-    elif role == "chdir":
+    role, value, _ = option
+    if role == "chdir":
         usage.directories.append(value)
     elif role in ("shell", "code"):
         usage.scripts.append((value, ()))
-    elif role in ("variable", "environment") or (role == "passed" and "=" not in value):
-        show(usage, "*" if role == "environment" else value)
-    else:
-        _apply_rare(usage, option, dry)
-
-
-def _apply_rare(usage: Usage, option: Option, dry: bool) -> None:
-    role, value, spellings = option
-    if role == "fixed":
-        usage.paths.append(
-            ("fix" if usage.alters_tree else "mention" if usage.kind == "reads" else "", value)
-        )
-    elif role == "consume":
-        usage.paths += [("read", value)] if dry else [("read", value), ("delete", value)]
-    elif role == "tree":
-        usage.walks.append(("read", Walk(value)))
-    elif role == "attachment" and "@" in value:
-        usage.paths.append(("mention", value.partition("@")[2]))
-    elif role == "scrap" and not usage.setting.is_scratch(value):
-        usage.raise_to("destroys", *spellings)
-        usage.paths.append(("delete", value))
-    elif role == "strip" and value.isdecimal():
-        usage.strip = int(value[:3])
     elif role == "distant":
         usage.distant.append(value)
-    elif role == "manifest":
-        usage.paths.append(("manifest", value))
+    elif role in ("variable", "environment") or (role == "passed" and "=" not in value):
+        show(usage, "*" if role == "environment" else value)
+    elif role == "strip" and value.isdecimal():
+        usage.strip = int(value[:3])
     elif role == "query":
         from swc_runtime.engine.programs.scripts import query
 
         query(usage, value)
+    else:
+        _apply_path(usage, option, dry)
+
+
+def _apply_path(usage: Usage, option: Option, dry: bool) -> None:
+    role, path, spellings = option
+    if role in ("read", "list", "mention", "manifest") or (role in _CHANGES and not dry):
+        usage.paths.append((role, path))
+    elif role == "scriptfile":
+        usage.paths.append(("read", path))
+    elif role == "output":
+        usage.output(path, *spellings)
+    elif role == "fixed" and (usage.alters_tree or usage.kind == "reads"):
+        usage.paths.append(("fix" if usage.alters_tree else "mention", path))
+    elif role == "consume":
+        usage.paths += [("read", path)] if dry else [("read", path), ("delete", path)]
+    elif role == "tree":
+        usage.walks.append(("read", Walk(path)))
+    elif role == "attachment" and "@" in path:
+        usage.paths.append(("mention", path.partition("@")[2]))
+    elif role == "scrap" and not usage.setting.is_scratch(path):
+        usage.raise_to("destroys", *spellings)
+        usage.paths.append(("delete", path))
 
 
 def _transfer(usage: Usage, how: str, arguments: Arguments) -> None:

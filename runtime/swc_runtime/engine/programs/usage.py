@@ -1,17 +1,14 @@
 """What one simple command does, as far as its words tell."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, get_args
 
-from swc_runtime.engine.effects import Command, Words
+from swc_runtime.engine.effects import Command, Kind, Words
 from swc_runtime.engine.records import NamedTuple
 
 UNKNOWN = "\0"
 """Stands, inside a word, for text that is not known until the command runs. No real argument can hold it."""
 
-Kind: TypeAlias = Literal["reads", "checks", "files", "other", "rewrites", "destroys", "person"]
-KINDS: tuple[Kind, ...] = ("reads", "checks", "files", "other", "rewrites", "destroys", "person")
-"""The rows of the shell table, mildest first."""
-
+_KINDS = get_args(Kind)
 _LOCAL_DESTROYERS = ("rm", "git", "find", "shred", "truncate", "rimraf", "rsync", "srm", "wipe")
 _HISTORY_ONLY = ("push", "branch", "reflog", "gc", "prune", "update-ref", "stash")
 
@@ -98,7 +95,7 @@ class Usage:
 
     def raise_to(self, kind: Kind, *spellings: str) -> None:
         """Note that the command is at least of this kind, because of a word that has these spellings."""
-        self.kind = max(self.kind, kind, key=KINDS.index)
+        self.kind = max(self.kind, kind, key=_KINDS.index)
         if spellings:
             self.dangers.append(tuple(dict.fromkeys(spellings)))
 

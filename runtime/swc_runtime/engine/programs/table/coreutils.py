@@ -19,7 +19,7 @@ ROWS = {
     "which, whereis, type, lscpu, lsblk, lsb_release, sw_vers, who, pgrep, pidof, lsof, netstat": FACTS,
     "w, top, vmstat, iostat, getent, dig, nslookup, host, pkg-config, dpkg-query, pstree": READS,
     "date": Program("reads", "-s|--set=runs -f|--file=read -d|--date= -I? -r="),
-    "hostname": Program("reads", reader="files.bare", prints="facts"),
+    "hostname": Program("reads", reader="queries.lists_when_bare", prints="facts"),
     "ss": Program("reads", "-K|--kill:runs -D|--diag=output"),
     "man": Program("reads", "-P|--pager=runs-value -H|--html?runs -C=runs"),
     "ps": Program(
@@ -144,8 +144,7 @@ ROWS = {
         "-I|--indent= --from-file=scriptfile",
         reader="scripts.jq",
     ),
-    "tee": Program("reads", "", "output"),
-    "sponge": Program("reads", "", "output"),
+    "tee, sponge": Program("reads", "", "output"),
     "dd": Program("reads", reader="files.dd"),
     "mkdir": Program("files", "-m|--mode=", "folder"),
     "touch": Program("files", "-d|--date= -r|--reference= -t=", "touch"),

@@ -52,12 +52,14 @@ ROWS = {
         "reads",
         f"{_FILTERS} -D|-M|-C|-f|--force:destroys "
         "-d|--delete|-m|--move|-c|--copy|-u|--set-upstream-to|--unset-upstream|--edit-description:runs",
-        reader="files.bare",
+        reader="queries.lists_when_bare",
         prints="facts",
         plain="--show-current -a --all -r --remotes -l --list --merged --no-merged --contains --sort",
     ),
     "git: tag": Program(
-        "reads", f"{_FILTERS} -n?list -d|--delete:runs -f|--force:runs -m= -F=read", reader="files.bare"
+        "reads",
+        f"{_FILTERS} -n?list -d|--delete:runs -f|--force:runs -m= -F=read",
+        reader="queries.lists_when_bare",
     ),
     "git: symbolic-ref": Program("reads", "-d|--delete:runs", reader="git.git_config", prints="facts"),
     "git: config": Program(
@@ -66,7 +68,7 @@ ROWS = {
         "--unset|--unset-all|--add|--replace-all|--rename-section|--remove-section|-e|--edit:runs",
         reader="git.git_config",
     ),
-    "git: remote, submodule, notes": Program("reads", reader="files.bare"),
+    "git: remote, submodule, notes": Program("reads", reader="queries.lists_when_bare"),
     "git remote: show, get-url": READS,
     "git submodule: status, summary": READS,
     "git submodule: foreach": Program("other", "", "shell"),

@@ -43,7 +43,7 @@ ROWS = {
         "reads",
         "-X|--method=method -f|--raw-field=field -F|--field=field --input=body -H|--header= -q|--jq=query "
         "-t|--template=",
-        reader="files.gh_api",
+        reader="queries.gh_api",
     ),
     "docker, podman": Program("other", "-H|--host= -c|--context= --config=runs -l|--log-level="),
     "docker: buildx, manifest": OTHER,
