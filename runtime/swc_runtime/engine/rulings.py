@@ -175,8 +175,8 @@ def _rule_on_search(permissions: Permissions, tool: str, search: Search) -> Iter
         if path is None:
             yield too_many("Searching", search.path)
             return
-        # Only outside the project can a file be scratch space, or a process's environment.
-        if not is_outside(path) and _rule_on_path(access, path, "read").verdict == "allow":
+        # Most files pass on their path alone, but one in `/proc` may be a process's environment.
+        if not path.startswith("/proc/") and _rule_on_path(access, path, "read").verdict == "allow":
             continue
         for ruling in _rule_on_reading(permissions, tool, Reading(path)):
             if ruling.verdict != "allow":

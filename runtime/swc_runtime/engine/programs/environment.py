@@ -70,6 +70,8 @@ _HIJACKING = [
 _HIJACKING_STARTS = ("LD_", "DYLD_", "GIT_", "BASH_FUNC_", "CARGO_BUILD_RUSTC", "CARGO_ALIAS_", "SWC_")
 _HARMLESS_STARTS = ("GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_TERMINAL_PROMPT", "GIT_OPTIONAL_LOCKS")
 _SEARCH_PATHS = ("PYTHONPATH", "NODE_PATH", "CLASSPATH", "RUBYLIB")
+_UPDATING = ("INSTA_UPDATE", "UPDATE_EXPECT", "UPDATE_SNAPS", "UPDATE_SNAPSHOTS", "UPDATE_GOLDEN", "TRYBUILD")
+"""These make a test run rewrite what it expects, as `jest -u` does."""
 _IDLE_PROGRAMS = ("", "cat", "less", "true", ":", "false")
 _TUNING = {
     "NODE_OPTIONS": r"--(max[-_]old[-_]space[-_]size=\d+|(experimental|trace|no|enable)-(?!loader)[\w-]+)",
@@ -90,6 +92,9 @@ def split_assignment(word: str) -> tuple[str, str] | None:
 
 def assign(usage: Usage, name: str, value: str) -> None:
     usage.assignments.append((name, value))
+    if name in _UPDATING and value not in ("", "0", "no", "false"):
+        usage.raise_to("other", f"{name}={value}")
+        usage.alters_tree = True
     # An agent may write to scratch space in any state, so no code is to be loaded from there.
     from_scratch = name in _SEARCH_PATHS and any(map(usage.setting.is_scratch, value.split(":")))
     if from_scratch or _hijacks(name.upper() if name.startswith("npm_") else name, value):

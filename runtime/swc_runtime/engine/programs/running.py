@@ -153,7 +153,7 @@ def _read_code(usage: Usage, code: str) -> None:
 def python(usage: Usage, arguments: Arguments, words: Words) -> Words:
     # All that follows `-m NAME` or `-c CODE` belongs to that program, not to Python.
     option = next((each for each in arguments.options if each.role in ("module", "inline")), None)
-    if option is None and arguments.operands[:2] in (["manage.py", "test"], ["manage.py", "check"]):
+    if option is None and _is_django_check(arguments.operands):
         usage.raise_to("checks")
         return ()
     if option is None or option.role == "inline":
@@ -174,6 +174,12 @@ def python(usage: Usage, arguments: Arguments, words: Words) -> Words:
     else:
         usage.raise_to("checks" if option.value in _CHECKING_MODULES else "other")
     return ()
+
+
+def _is_django_check(operands: list[str]) -> bool:
+    script, command = [*operands, "", ""][:2]
+    tries = command == "makemigrations" and "--dry-run" in operands
+    return script == "manage.py" and (command in ("test", "check", "showmigrations") or tries)
 
 
 def _task(usage: Usage, name: str) -> None:

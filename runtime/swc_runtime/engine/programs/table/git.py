@@ -33,6 +33,7 @@ ROWS = {
     "check-attr, ls-tree, version, var, verify-commit, verify-tag, patch-id, check-ref-format": Program(
         "reads", "--output=output"
     ),
+    "git: merge-tree": READS,
     "git: merge-base, describe, show-ref": FACTS,
     "git: rev-parse, name-rev": Program("reads", prints="facts", plain=_NAMING),
     "git: rev-list": Program("reads", "--output=output", prints="facts", plain=_COUNTING),

@@ -46,6 +46,13 @@ _PYTHON = {
     "uv": Program("other", "--directory=chdir --project= --color= --cache-dir= --config-file="),
     "uv pip: list, show, freeze, check, tree": Program("reads", reader="running.embedded"),
     "uv pip: install, uninstall": Program("other", reader="running.embedded"),
+    "pip config, pip cache: list, get, dir, info": READS,
+    "pip: config, cache": OTHER,
+    "uv: cache": OTHER,
+    "uv cache, uv tool: dir": READS,
+    "pipx: list": READS,
+    "twine: check": CHECKS,
+    "poetry: config": Program("other", "--list:dry"),
     "django-admin: test, check": CHECKS,
     "uv python: list, find, dir": READS,
     "uv tool: list": READS,
@@ -75,12 +82,16 @@ _NODE = {
     "pnpm: i": alias("pnpm install"),
     "npm, pnpm, yarn: ls, list, view, info, show, outdated, why, explain, root, prefix, bin, search": READS,
     "npm, pnpm, yarn: audit": Program("reads", "--fix:fixes"),
-    "npm, pnpm: config, pkg": OTHER,
-    "npm config, npm pkg, pnpm config: get, list": READS,
+    "npm, pnpm, yarn: config, pkg, store, workspaces": OTHER,
+    "npm config, npm pkg, pnpm config, yarn config: get, list": READS,
+    "npm, pnpm, yarn: help, whoami": READS,
+    "pnpm store: path, status": READS,
+    "yarn workspaces: list, info": READS,
     "npm audit: fix": FIXER,
     "pnpm, yarn, bun: add": FIXER,
     "npm, pnpm, yarn, bun: install, remove, uninstall, update, upgrade, init, dedupe, version": FIXER,
-    "npm, pnpm, yarn, bun: ci, publish, pack, link, start, cache, create, login, rebuild, prune": OTHER,
+    "npm, pnpm, yarn, bun: ci, publish, link, start, cache, create, login, rebuild, prune": OTHER,
+    "npm, pnpm, yarn, bun: pack": Program("other", "--dry-run:check"),
     "jest, vitest, mocha, ava, tap": _checker(f"{_SNAPSHOTS} -t= -g="),
     "playwright: test": _checker(f"{_SNAPSHOTS} -g="),
     "cypress: run": CHECKS,
@@ -91,7 +102,7 @@ _NODE = {
     "prettier": _checker("-w|--write:fixes --config= --ignore-path=", "fixed"),
     "biome: check, lint, format, ci": _checker("--write|--fix|--apply|--apply-unsafe:fixes", "fixed"),
     "vite, next, nuxt, astro, ng, nest: build, lint, test, check": _checker("--fix:fixes"),
-    "webpack, rollup, svelte-check, knip": CHECKS,
+    "webpack, rollup, svelte-check, knip, depcheck, madge": CHECKS,
     "turbo, nx, lerna": _task_runner("--filter= -t|--target=task"),
     "deno: test, check, lint": _checker("--fix:fixes"),
     "deno: fmt": fixer(_FORMAT, "fixed"),
@@ -102,18 +113,18 @@ _RUST = {
     "cargo: test, build, check, bench, doc, nextest, audit, deny, llvm-cov, tarpaulin, miri": _checker(
         _CARGO
     ),
-    "cargo: expand": _checker(_CARGO),
+    "cargo: expand, udeps, machete": _checker(f"{_CARGO} --fix:fixes"),
     "cargo: clippy": _checker(f"{_CARGO} --fix:fixes"),
     "cargo audit: fix": FIXER,
     "cargo: t": alias("cargo test"),
     "cargo: b": alias("cargo build"),
     "cargo: c": alias("cargo check"),
-    "cargo: tree, metadata, version, search, info, locate-project, pkgid": Program("reads", _CARGO),
+    "cargo: tree, metadata, version, search, info, locate-project, pkgid, outdated": Program("reads", _CARGO),
     "cargo: fmt": Program("other", _FORMAT, reader="running.forwarding", alters=True),
     "cargo: fix, add, remove, update, init, new, generate-lockfile, insta": FIXER,
     "rustfmt": fixer(f"{_FORMAT} --edition=", "fixed"),
     "rustc": Program("other", "-V|--explain|--print:dry"),
-    "rustup: show, which": READS,
+    "rustup: show, which, check": READS,
     "rustup toolchain, rustup target, rustup component: list": READS,
 }
 
@@ -121,11 +132,16 @@ _GOLANG = {
     "go": Program("other", "-C=chdir", clusters=False),
     "go: test": _checker(f"{_GO} -update|--update:fixes -run= -bench=", clusters=False),
     "go: build, vet": _checker(f"{_GO} -o= -fix:fixes", clusters=False),
-    "go: list, doc, version": Program("reads", _GO, clusters=False),
+    "go: list, doc, version, help": Program("reads", _GO, clusters=False),
     "go: env": Program("reads", "-w|-u:runs", clusters=False, prints="facts"),
     "go: fmt, fix, generate, get, work": FIXER,
     "go mod: graph, why, verify": READS,
     "go mod: tidy, edit, init, vendor": fixer("-diff:check", clusters=False),
+    "go tool: dist": OTHER,
+    "go tool dist: list": READS,
+    "go tool: staticcheck, govulncheck, vet": CHECKS,
+    "ginkgo": Program("checks", clusters=False),
+    "ginkgo: bootstrap, generate, unfocus": FIXER,
     "go tool: cover": _checker("-o=", clusters=False),
     "gofmt, goimports, gofumpt, shfmt": Program("reads", "-w|--write:fixes -r= -i=", "fixed"),
     "golangci-lint: run": _checker("--fix:fixes"),
@@ -141,7 +157,8 @@ _OTHERS = {
     "just, task, rake": _task_runner("-f|--justfile=manifest -d=chdir -l|--list:dry -c|--command=runs-value"),
     "mvn, mvnw, gradle, gradlew": Program(
         "checks",
-        "-pl= -P= -D= --tests= -x= --configuration= --dependency= -f=manifest -v:dry",
+        "-pl= -P= -D= --tests= -x= --configuration= --dependency= -f=manifest "
+        "--write-locks:fixes --update-locks|--write-verification-metadata=fixes",
         reader="running.jvm_tasks",
     ),
     "dotnet, swift, mix, bazel, zig, dart, flutter, meson, stack, cabal: test, build, compile": CHECKS,
@@ -150,14 +167,17 @@ _OTHERS = {
     "rubocop": _checker("-a|-A|--autocorrect|--autocorrect-all|--auto-correct:fixes", "fixed"),
     "clang-format": Program("reads", "-i:fixes", "fixed", clusters=False),
     "java": Program("other", "-version:dry", clusters=False),
-    "javac": _checker("-version:dry", clusters=False),
+    "javac": CHECKS,
     "javap, jdeps, jps": Program("reads", "-J?runs --dot-output|-dotoutput=output", "mention"),
     "gcc, g++, cc, clang, clang++": Program("other", "-o=write", "mention", clusters=False),
 }
 
 ROWS = _PYTHON | _NODE | _RUST | _GOLANG | _OTHERS
 
-VERSION_QUERIES = ("pip -V", "uv -V", "poetry -V", "docker -v", "podman -v", "git -v", "gcc -v", "clang -v")
+VERSION_QUERIES = (
+    *("pip -V", "uv -V", "poetry -V", "docker -v", "podman -v", "git -v", "gcc -v", "clang -v"),
+    *("tsc -v", "javac -version", "mvn -v", "mvnw -v", "gradle -v", "gradlew -v"),
+)
 """Whole commands that only print a version, as any program's `--version` does."""
 
 CHECKING_TASKS = frozenset(
