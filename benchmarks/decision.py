@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,8 +11,10 @@ import cedarpy
 
 from benchmarks.harness import table
 from swc.compiler import compile_text
-from swc_runtime.engine.automaton import Rule
+from swc_runtime.effects.calls import effects_of
+from swc_runtime.engine.automaton import Rule, State
 from swc_runtime.engine.decision import decide
+from swc_runtime.engine.effects import ToolCall
 from swc_runtime.engine.hypothetical import imagine
 
 WORKFLOW = """
@@ -46,6 +49,14 @@ CALLS = {
     "a listed command": Rule("Bash", ("pytest -q",)),
 }
 
+_CODE = '    value = compute(a, b["k"], {1: 2})  # Explains it.\n'
+LARGE_LINES = {
+    "a here-document of 900 KB": f"cat > /tmp/out <<END\n{_CODE * (900_000 // len(_CODE))}END",
+    "9,000 named files": "cat " + " ".join(f"a{number}" for number in range(9_000)),
+    "nested loops, past the limit on steps": "while true; do x=$x.; " * 20 + "ls" + "; done" * 20,
+    "braces, past the limit on steps": "echo" + " {1..9999}" * 3_000,
+}
+
 
 def main() -> None:
     program = compile_text(WORKFLOW, verify=False).program
@@ -67,6 +78,18 @@ def main() -> None:
         swc, cedar = map(statistics.median, zip(*rounds, strict=True))
         rows.append((name, swc, cedar, cedar / swc))
     table(("Decision", "swc, µs", "cedarpy, µs", "Times faster"), rows)
+    _large_lines(flow.states["implementing"])
+
+
+def _large_lines(state: State) -> None:
+    """Time shell lines at the limits, from their text to the decision. None is run."""
+    rows = []
+    with tempfile.TemporaryDirectory() as root:
+        for name, line in LARGE_LINES.items():
+            began = time.process_time()
+            decision = decide(state, effects_of(ToolCall("Bash", {"command": line}, root), root))
+            rows.append((name, decision.verdict, (time.process_time() - began) * 1e3))
+    table(("Shell line", "Decision", "CPU ms"), rows)
 
 
 def _microseconds(function: Callable[[], object], runs: int = 1000) -> float:
