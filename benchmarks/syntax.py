@@ -1,5 +1,6 @@
-"""Parsing against Lark's own run time on the same grammar, and the cost of `swc fmt` and `swc graph`."""
+"""Parsing against Lark on the same grammar, and the cost of the commands that read and print workflows."""
 
+import subprocess
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -37,6 +38,12 @@ def main() -> None:
             file.write_text(_workflow(states))
             commands[f"fmt --check, {states} states"] = Command([SWC, "fmt", "--check", file])
             commands[f"graph to SVG, {states} states"] = Command([SWC, "graph", "--format", "svg", file])
+        built = Path(folder, "10.json")
+        subprocess.run([SWC, "build", Path(folder, "10.sw"), "-o", built], capture_output=True, check=True)
+        commands["check, 10 states"] = Command([SWC, "check", Path(folder, "10.sw")])
+        commands["check, the same as JSON"] = Command([SWC, "check", built])
+        commands["import, that JSON"] = Command([SWC, "import", built])
+        commands["schema"] = Command([SWC, "schema"])
         table(
             ("Command", "ms", "CPU ms"),
             [(name, cost.ms, cost.cpu_ms) for name, cost in time_processes(commands, 3).items()],

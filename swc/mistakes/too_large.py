@@ -2,8 +2,8 @@
 
 A file may have 20,000,000 characters. In `.sw` it may have 2,000,000 words, signs and line breaks, which is
 room for about 50,000 states. Brackets and `not` nest 64 deep, and a number has at most 400 digits. A
-state's instructions may have 200,000 characters. Past a limit the file is refused at once, so that a wrong
-file cannot use up the machine's memory.
+state's instructions, or a command, may have 200,000 characters, and a condition 10,000 comparisons. Past a
+limit the file is refused at once, so that a wrong file cannot use up the machine's memory.
 
 ```sw error
 workflow deep
