@@ -1,11 +1,10 @@
-"""The commit hooks, the CI example, the pictures and the VS Code extension, each with its real consumer."""
+"""The commit hooks, the CI example, the pictures and the TextMate grammar, each with its real consumer."""
 
 import json
 import os
 import shutil
 import subprocess
 import textwrap
-import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -141,19 +140,3 @@ def test_vs_codes_highlighter_tells_keywords_from_names():
     assert [word for word in scopes if scopes[word] == "keyword"] == ["state", "on", "->", "if", "not", "ask"]
     assert [word for word in scopes if scopes[word] == "entity"] == ["test", "next", "model"]
     assert (scopes["all-in"], scopes["#1"], scopes["# allow"]) == ("variable", "string", "comment")
-
-
-def test_the_extension_packages_with_its_client_bundled(tmp_path):
-    folder = shutil.copytree(
-        ROOT / "grammar/vscode", tmp_path / "vscode", ignore=shutil.ignore_patterns("node_modules", "*.vsix")
-    )
-
-    run("npm", "install", "--no-audit", "--no-fund", cwd=folder)
-    run("npm", "run", "package", cwd=folder)
-
-    (package,) = folder.glob("*.vsix")
-    with zipfile.ZipFile(package) as archive:
-        assert b"textDocument/publishDiagnostics" in archive.read("extension/dist/extension.js")
-        assert {"extension/sw.tmLanguage.json", "extension/language-configuration.json"} <= set(
-            archive.namelist()
-        )

@@ -5,6 +5,7 @@ Usage: enclosed.py SOCKET PORT COMMAND...
 
 import contextlib
 import fcntl
+import os
 import socket
 import struct
 import subprocess
@@ -12,6 +13,9 @@ import sys
 import threading
 
 SET_INTERFACE_FLAGS, UP = 0x8914, 1
+
+_AS_ROOT = ["--map-root-user"] if os.geteuid() else []
+WITHOUT_NETWORK = ["unshare", *_AS_ROOT, "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
 
 
 def pour(source, sink):

@@ -1,7 +1,6 @@
 """The real hosts, each with a new HOME, a cleared environment and no network but the scripted model."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -10,6 +9,7 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.live.hosts.enclosed import WITHOUT_NETWORK
 from tests.live.hosts.scripted import Use
 
 INSTALL = Path(__file__).resolve().parents[3] / ".live" / "hosts"
@@ -58,8 +58,6 @@ class Host:
         return (self.project / name).read_text()
 
     def enclosed(self, *argv):
-        user = ["--map-root-user"] if os.geteuid() else []
-        unshare = ["unshare", *user, "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
         relay = [
             sys.executable,
             "-S",
@@ -67,7 +65,7 @@ class Host:
             self.model.server_address,
             PORT,
         ]
-        return [*map(str, unshare + relay), *argv]
+        return [*WITHOUT_NETWORK, *map(str, relay), *argv]
 
     def run(self, *argv, status=0, input=""):
         done = subprocess.run(

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Install pre-commit, Graphviz, Mermaid, and what tests and packages the VS Code extension.
+# Install pre-commit, Graphviz, Mermaid, and what reads the TextMate grammar.
 source "$(dirname "$0")/common.bash"
 is_installed && exit
 
