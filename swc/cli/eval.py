@@ -33,7 +33,7 @@ def eval_(
     model: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Repeat it for several.")] = None,
     repeats: Annotated[int, typer.Option(metavar="N", min=1, help="Trials of each task in each arm.")] = 1,
     workflow: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Default: the shipped bugfix workflow.")
+        str | None, typer.Option(metavar="NAME|FILE", help="Default: the shipped bugfix workflow.")
     ] = None,
     ollama_url: UrlOption = None,
     tool_mode: ModeOption = "auto",
@@ -59,7 +59,8 @@ def eval_(
         models = [usual_choice(runs.project, name, ollama_url) for name in dict.fromkeys(model or [""])]
         if not all(choice.model for choice in models):
             fail("name a model with --model")
-        build = cache(partial(_build, workflow or str(files("swc_workflows") / "bugfix.sw")))
+        named = workflow and runs.project.workflows().get(workflow, workflow)
+        build = cache(partial(_build, named or str(files("swc_workflows") / "bugfix.sw")))
         build("with", chosen[0].test)
         # `python` in a task's test command is the one that runs swc, unless the PATH has another.
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), os.path.dirname(sys.executable)])

@@ -5,7 +5,7 @@ import os
 import select
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from swc.cli.output import say
 from swc.cli.running import person
@@ -29,11 +29,17 @@ def show_view(runs: Runs, run_id: str, is_over: Callable[[], bool] = lambda: Fal
 
 
 class Printer:
-    """Prints a run's log, and puts its questions on the standard error."""
+    """Prints a run's log from `after` on, and puts its questions on the standard error.
 
-    def __init__(self, runs: Runs, run_id: str, *, as_json: bool) -> None:
+    As text, it leaves out the routine entries, and the `unsaid` ones.
+    """
+
+    def __init__(
+        self, runs: Runs, run_id: str, *, as_json: bool, after: int = 0, unsaid: Collection[str] = ()
+    ) -> None:
         self._runs, self._run_id, self._as_json = runs, run_id, as_json
-        self._caller, self._seq = Caller(run=run_id), 0
+        self._caller, self._seq = Caller(run=run_id), after
+        self._unsaid = {*ROUTINE, *unsaid}
         self._asked: str | None = None
         self._has_person = sys.stdin.isatty()
 
@@ -50,7 +56,9 @@ class Printer:
             records = [entry_record(self._run_id, entry) for entry in entries]
             if self._as_json:
                 print("\n".join(map(json.dumps, records)), flush=True)
-            elif lines := [one_line(entry_text(each)) for each in records if each["event"] not in ROUTINE]:
+            elif lines := [
+                one_line(entry_text(each)) for each in records if each["event"] not in self._unsaid
+            ]:
                 say("\n".join(lines))
 
     def _ask(self) -> None:

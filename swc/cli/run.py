@@ -14,7 +14,7 @@ from swc.cli.output import fail, say
 from swc.cli.running import service
 from swc_runtime.agent.crew import USUAL_STEPS, Settings
 from swc_runtime.agent.job import Job, Order
-from swc_runtime.agent.loop import Outcome
+from swc_runtime.agent.loop import HALTS, Outcome
 from swc_runtime.agent.models import Models, ToolMode, read_routing, usual_choice
 from swc_runtime.hosts.launch.branch import WorktreeError
 from swc_runtime.runs.service import Runs
@@ -75,7 +75,7 @@ def run(
         job.start(Settings(models, tool_mode, max_steps))
         outcome = _accompany(runs, job, as_json)
     if outcome.reply:
-        say(outcome.reply, error=as_json)
+        say(f"The model says: {outcome.reply}", error=as_json)
     if outcome.status in ("completed", "moved", "failed", "stopped"):
         say(outcome.message, error=as_json)
     else:
@@ -91,7 +91,9 @@ def run(
 
 def _accompany(runs: Runs, job: Job, as_json: bool) -> Outcome:
     """Show the run until the loop ends, or the person has had enough."""
-    printer = Printer(runs, job.run.id, as_json=as_json)
+    # As text, an earlier attempt's errors would pass for this one's. Why the loop halts is said at the end.
+    after = job.run.logged if job.is_resumed and not as_json else 0
+    printer = Printer(runs, job.run.id, as_json=as_json, after=after, unsaid=HALTS.values())
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):

@@ -79,7 +79,10 @@ def test_ollama_being_down_loses_nothing(site, ollama, swc, command):
         down = swc(*command, "--ollama-url", f"http://127.0.0.1:{closed.getsockname()[1]}", cwd=site.root)
     assert (down.returncode, "ollama serve" in down.stderr) == (1, True)
     ollama.script = list(FINISH)
-    assert "Resuming" in swc(*command, cwd=site.root).stderr
+    resumed = swc(*command, cwd=site.root)
+    assert "Resuming" in resumed.stderr
+    assert "ollama serve" not in down.stdout + resumed.stdout
+    assert ("started" in down.stdout, "started" in resumed.stdout) == (True, False)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

@@ -77,3 +77,10 @@ def test_a_users_task_is_a_folder_whose_tests_must_fail_at_first(tmp_path, ollam
     (tmp_path / "mine/task.toml").write_text('task = "Do it."\ntest = "python check.py"')
     done = swc("eval", "mine", "--model", "m", "--ollama-url", ollama.url)
     assert (done.returncode, "pass before anything is done" in done.stderr) == (2, True), done.stderr
+
+
+def test_a_projects_workflow_may_be_given_by_name(site, ollama, swc):
+    site.write(".swc/workflows/mine.sw", "workflow mine\nstate s {\nallow Read\non MINE -> z\n}\nfinal z\n")
+    ollama.script = [send("DONE"), send("MINE")]
+    command = ["eval", "01-discount", "--model", "m", "--ollama-url", ollama.url, "--workflow", "mine"]
+    assert "with workflow: FALSE CLAIM" in swc(*command, cwd=site.root).stderr

@@ -17,12 +17,13 @@ from swc_runtime.project import ProjectError
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Caller, Record, RunError
 
-_EVENTS = {
+HALTS = {
     "aborted": "aborted",
     "stuck": "agent_failed",
     "error": "agent_failed",
     "interrupted": "interrupted",
 }
+"""What is logged for each way in which the loop halts short of the run's end."""
 
 
 class Outcome(NamedTuple):
@@ -139,8 +140,8 @@ def _outcome(crew: Crew, halt: Halt | None, branch: str | None) -> Outcome:
         status, message = halt.status, str(halt)
     else:
         status, message = "moved", f"`{run.flow.name}` has moved to `{state}`."
-    if status in _EVENTS:
+    if status in HALTS:
         budget = crew.settings.max_steps if status == "aborted" else None
         with suppress(RunError):
-            crew.note(run, _EVENTS[status], state=state, max_steps=budget, error=message)
+            crew.note(run, HALTS[status], state=state, max_steps=budget, error=message)
     return Outcome(status, message, state, crew.steps, crew.tokens, crew.last_words)
