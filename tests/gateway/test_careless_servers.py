@@ -8,7 +8,7 @@ import pytest
 from swc.running import open_runs
 from swc_runtime.engine.effects import ToolCall
 from swc_runtime.gateway.downstream import Downstream
-from swc_runtime.gateway.servers import ServerFailure
+from swc_runtime.gateway.launch import ServerFailure
 from swc_runtime.runs.trust import server_text
 from swc_runtime.runs.types import Caller
 from tests.gateway.rig import BACKEND, call, served

@@ -10,7 +10,8 @@ from contextlib import suppress
 import pytest
 
 from swc_runtime.engine.automaton import State
-from swc_runtime.gateway.servers import ServerFailure, launch_of, read_servers
+from swc_runtime.gateway.launch import ServerFailure, launch_of
+from swc_runtime.gateway.servers import read_servers
 from tests.gateway.rig import BACKEND, SWC, call
 
 VS_CODE = """// Saved by the editor.

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 from swc_runtime.agent.tools.catalogue import Tool, ToolError
 from swc_runtime.engine.effects import ToolCall
 from swc_runtime.engine.situation import Worker
-from swc_runtime.engine.tools import acts_like
-from swc_runtime.gateway.servers import ServerFailure, usable_servers
+from swc_runtime.gateway.launch import ServerFailure
+from swc_runtime.gateway.servers import usable_servers
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.trust import reaches_servers
@@ -60,7 +60,6 @@ class Servers:
         _, downstream = self._open()
         _, server, tool = call.tool.split("__", 2)
         launch = downstream.launch(server, run, (), branch)
-        folder = launch.served_folder() if acts_like(call.tool) else None
         params = {"name": tool, "arguments": launch.anchored(tool, call.arguments)}
 
         async def send() -> Record:
@@ -77,7 +76,7 @@ class Servers:
                 raise ToolError(text)
             return text
 
-        return call._replace(cwd=folder or launch.cwd), action
+        return launch.call(tool, call.arguments), action
 
     def _awaited(self, send: Callable[[], Awaitable[_T]], cancelled: Callable[[], bool]) -> _T:
         future = self._open()[0].start_task_soon(send)

@@ -29,10 +29,8 @@ class Calls:
     async def call(self, request: Request, server: str, tool: str, arguments: Record) -> Record:
         if (resumed := await self._relays.resume(request)) is not None:
             return resumed
-        name = f"mcp__{server}__{tool}"
         launch = self._downstream.launch(server, request.run, request.abilities)
-        folder = launch.served_folder() if acts_like(name) else None
-        call = ToolCall(name, arguments, folder or launch.cwd)
+        call = launch.call(tool, arguments)
         meta = {
             key: each
             for key, each in request.params.get("_meta", {}).items()

@@ -11,8 +11,8 @@ from typing import cast
 
 import anyio
 
+from swc_runtime.gateway.launch import Launch
 from swc_runtime.gateway.pipes import drain
-from swc_runtime.gateway.servers import Launch
 from swc_runtime.gateway.wire import Wire
 from swc_runtime.terminal import printable
 

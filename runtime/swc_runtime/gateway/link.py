@@ -1,29 +1,26 @@
 """One connection to a server behind the gateway, from its start until it fails or is no longer needed."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
 from typing import Any
 
 import anyio
-import httpx2
 import mcp.types as types
 from mcp.client import MCPMessage, SendNext
 from mcp.client.session import ClientSession, IncomingMessage
-from mcp.client.streamable_http import streamable_http_client
 from mcp.client.subscriptions import listen
 from mcp.shared.dispatcher import CallOptions, Dispatcher, ProgressFnT
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
-from mcp.shared.jsonrpc_dispatcher import JSONRPCDispatcher
 from mcp.shared.subscriptions import ServerEvent, event_from_wire
 from mcp.types.methods import validate_server_result
 from pydantic import RootModel, ValidationError
 
 from swc_runtime.gateway.child import child
-from swc_runtime.gateway.lines import LONGEST_LINE
+from swc_runtime.gateway.launch import Launch, ServerFailure
 from swc_runtime.gateway.pending import Asker, Pending
-from swc_runtime.gateway.servers import Launch, ServerFailure
+from swc_runtime.gateway.remote import JUNK, remote
 from swc_runtime.gateway.slips import mend
 from swc_runtime.gateway.wire import UnreadableAnswer
 from swc_runtime.runs.types import Record
@@ -38,7 +35,6 @@ START_SECONDS = 15
 """How long a server may take to start, when its tools cannot be announced later."""
 _JUNK_SECONDS = 5
 """Many servers print a banner and then work, so junk is a failure only when no answer follows it."""
-_JUNK = "sent something that is not MCP"
 _PING_SECONDS = 5
 _MOST_PAGES = 1000
 _MOST_ROUNDS = 20
@@ -150,7 +146,7 @@ class Link:
                 self._heard_junk = False
                 return result
             silent = f"did not answer within {self.launch.seconds:g} seconds"
-            self.retire(_JUNK if self._heard_junk else silent)
+            self.retire(JUNK if self._heard_junk else silent)
         except ConnectionClosedError:
             self.retire("closed the connection" if self.launch.url else "exited")
         except UnreadableAnswer as fault:
@@ -159,7 +155,7 @@ class Link:
             self.retire("gave an answer that is not valid MCP")
         except MCPError as error:
             if self.launch.url and error.code == types.PARSE_ERROR:
-                self.retire(_JUNK)
+                self.retire(JUNK)
             if not self.failure:
                 raise
         except asyncio.CancelledError:
@@ -207,20 +203,6 @@ class Link:
                 self.retire("stopped answering")
             self._doubted.clear()
 
-    async def _check_status(self, response: httpx2.Response) -> None:
-        """The SDK turns these into errors that look like the server's own."""
-        status, kind = response.status_code, response.headers.get("content-type", "")
-        if response.request.method != "POST":
-            return
-        # Under the handshake revisions, these mean that the server no longer knows the session.
-        is_forgotten = status in (400, 404) and self.ready.is_set() and not self._is_modern
-        if status in (401, 403) or status >= 500 or is_forgotten:
-            self.retire(f"answered with HTTP status {status}")
-        elif (
-            status == 200 and not kind.lower().startswith(("application/json", "text/event-stream")) and kind
-        ):
-            self.retire(_JUNK)
-
     async def _listen(self) -> None:
         with suppress(Exception):
             async with listen(
@@ -229,20 +211,10 @@ class Link:
                 async for event in events:
                     self._hear(event)
 
-    @asynccontextmanager
-    async def _dispatcher(self) -> AsyncIterator[Dispatcher[Any]]:
-        if not self.launch.url:
-            async with child(self.launch, self._on_junk, lambda: self.retire("exited")) as wire:
-                yield wire
-            return
-        hooks = {"response": [self._check_status]}
-        async with (
-            httpx2.AsyncClient(headers=dict(self.launch.headers), timeout=None, event_hooks=hooks) as http,
-            streamable_http_client(
-                self.launch.url, http_client=http, max_sse_event_size=LONGEST_LINE
-            ) as ends,
-        ):
-            yield JSONRPCDispatcher(*ends)
+    def _dispatcher(self) -> AbstractAsyncContextManager[Dispatcher[Any]]:
+        if self.launch.url:
+            return remote(self.launch, lambda: self.ready.is_set() and not self._is_modern, self.retire)
+        return child(self.launch, self._on_junk, lambda: self.retire("exited"))
 
     def _client(self, dispatcher: Dispatcher[Any]) -> ClientSession:
         # Roots are never offered: a filesystem server would take them in place of the folders it was given.

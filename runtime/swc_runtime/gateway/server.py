@@ -18,11 +18,11 @@ from swc_runtime.gateway.binding import SESSION_ARGUMENT, Binding
 from swc_runtime.gateway.calls import Calls
 from swc_runtime.gateway.consent import Consent
 from swc_runtime.gateway.downstream import Downstream
+from swc_runtime.gateway.launch import ServerFailure
 from swc_runtime.gateway.link import LISTS
 from swc_runtime.gateway.offers import Offers
 from swc_runtime.gateway.own_tools import OwnTools
 from swc_runtime.gateway.request import Context, InputRequired, Request, json_result, text_result
-from swc_runtime.gateway.servers import ServerFailure
 from swc_runtime.gateway.setup import Setup
 from swc_runtime.project import ProjectError
 from swc_runtime.runs.run import Run
