@@ -14,6 +14,8 @@ def cause_of(error: Exception, text: str = "") -> str:
         return "it is not UTF-8 text; save it as UTF-8"
     if isinstance(error, RecursionError):
         return "it is nested too deeply"
+    if text.lstrip().startswith("```"):
+        return "it is wrapped in a Markdown code fence; delete the lines of backticks"
     if place := _PLACE.search(str(error)):
         line, column = int(place[1]), int(place[2])
         # Some parsers count columns from 0, and others from 1.

@@ -73,6 +73,10 @@ class Project(NamedTuple):
             if name.endswith(suffix)
         }
 
+    def workflow_names(self) -> list[str]:
+        """Name what can be started, for a person or an agent to choose from. Libraries are left out."""
+        return sorted(name for name, path in self.workflows().items() if not _is_library(path))
+
     def _library(self, entry: str) -> str:
         """Find a library beside `config.toml`, or else from the root."""
         if entry.startswith("std.") and not entry.endswith(".sw"):
@@ -110,6 +114,15 @@ def read_json(path: str) -> object:
     from swc_runtime import json_text
 
     return _parsed(path, lambda text: json_text.parse(text, comments=True), MAX_SETTINGS)
+
+
+def _is_library(path: str) -> bool:
+    """Look for a `workflow` line, without the compiler. What cannot be read is left for it to report."""
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return path.endswith(".sw") and not any(line.lstrip().startswith("workflow") for line in file)
+    except (OSError, ValueError):
+        return False
 
 
 def _upwards(folder: str) -> Iterator[str]:

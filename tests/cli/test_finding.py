@@ -32,6 +32,12 @@ def test_a_name_stands_for_the_file_of_the_projects_workflow(swc, project, line)
     assert (by_name.returncode, by_name.stdout) == (0, by_path.stdout)
 
 
+def test_a_library_is_not_offered_as_a_workflow(swc, project):
+    (project / ".swc/workflows/shared.sw").write_text("# No workflow here.\ntools Looking = Read\n")
+
+    assert swc("start", "mien").stderr.endswith("It has mine.\n")
+
+
 def test_a_folder_goes_before_a_workflow_of_its_name(swc, project):
     (project / "mine").mkdir()
     (project / "mine/other.sw").write_text(WORKFLOW)

@@ -38,6 +38,17 @@ def test_a_damaged_file_is_named_with_the_cause_and_left_alone(tmp_path, swc, na
     assert file.read_bytes() == content
 
 
+@pytest.mark.parametrize("name", READERS)
+def test_a_file_pasted_with_its_markdown_fence_is_told_so(tmp_path, swc, name):
+    text, command = READERS[name]
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text(f"```\n{text}```\n", encoding="utf-8")
+
+    result = swc(*command)
+
+    assert "Markdown" in result.stdout + result.stderr
+
+
 @pytest.mark.parametrize("cause", DAMAGE)
 def test_checking_a_folder_does_not_pass_over_a_damaged_workflow(tmp_path, swc, cause):
     (tmp_path / "workflow.json").write_bytes(DAMAGE[cause]('{"id": "é", "initial": "a", "states": {}}'))

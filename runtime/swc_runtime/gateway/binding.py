@@ -54,7 +54,7 @@ class Binding:
         return await unblocked(self._runs, lambda: self._bound(now)[1])
 
     def workflows(self) -> list[str]:
-        return sorted({*self._runs.project.workflows(), *filter(None, [self._served])})
+        return sorted({*self._runs.project.workflow_names(), *filter(None, [self._served])})
 
     def start(self, request: Request, workflow: str) -> Run:
         """Start one of the project's workflows at the agent's wish, which cannot replace a live run."""

@@ -39,7 +39,8 @@ class Life(Ledger):
         known = self.project.workflows()
         is_file = workflow.endswith(WORKFLOW_SUFFIXES) or os.sep in workflow or os.path.isfile(workflow)
         if workflow not in known and not (files and is_file):
-            offer = f"It has {', '.join(sorted(known))}." if known else "`swc init` adds some."
+            names = self.project.workflow_names()
+            offer = f"It has {', '.join(names)}." if names else "`swc init` adds some."
             raise UnclearRequest(f"This project has no workflow named `{workflow}`. {offer}")
         return self.compiler.build(known.get(workflow, workflow), self.project.root)
 
