@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
+from swc.verify.report import Undecided
 from swc.verify.samples import Samples, literals
 from swc.verify.sets import EVERYTHING, NOTHING, Dimension, Set, Space, below, pick
 from swc_runtime.engine.automaton import Datum, Line, Workflow
@@ -19,24 +20,28 @@ from swc_runtime.engine.values import Data, Json, is_number
 from swc_runtime.engine.wording import value_text
 
 _OUTCOMES = 4
+_MOST_CELLS = 2_000
 _OUT_OF_REACH = 1 << 64
 """No run takes this many steps, so a counter that moves both ways may be cut off that far out."""
 
 
 class Variable:
-    """One datum of one running workflow."""
+    """One datum of one running workflow. One with a `twin` always has its value, and so its dimension."""
 
     def __init__(self, values: "Values", name: str, datum: Datum, amounts: Iterable[int] = ()) -> None:
         self._values = values
         self._amounts = set(amounts) - {0}
         self.name = self.role = name
         self.datum = datum
+        self.twin: Variable | None = None
         self.is_counter = datum.kind == "var" and datum.type == "int"
         self.is_open = not self.is_counter and datum.type not in ("bool", "choice")
         self.initial: Data = {} if datum.starts_unset else {name: datum.initial}
 
     @cached_property
     def dimension(self) -> Dimension:
+        if self.twin is not None:
+            return self.twin.dimension
         if not self.is_counter:
             return self._values.space.dimension(0, len(self.cells) - 1, self.role)
         # Past its last literal, a counter that never turns back behaves alike whatever its value.
@@ -127,6 +132,8 @@ class Variable:
             halves = (values.outcome(self, each, truth) for truth in (False, True))
             split = [values.space.both(cell, half) for half in halves for cell in cells]
             cells = list(filter(None, split))
+            if len(cells) > _MOST_CELLS:
+                raise Undecided(f"over {_MOST_CELLS:,} kinds of value of `{self.name}` must be told apart")
         return cells
 
 

@@ -11,6 +11,9 @@ from swc.verify.data import Store, Values, Variable, named_in
 from swc.verify.graphs import carried
 from swc.verify.places import Edge, Sent
 
+_MOST_AT_ONCE = 32
+"""Where more vars than this begin or end on one edge, it is cheaper to keep them throughout."""
+
 
 class Lifetimes:
     """A var that a proof names is needed everywhere, and a callee's ends with its call."""
@@ -30,7 +33,11 @@ class Lifetimes:
         links = [(edge.source.node, edge.target.node) for edge in edges if edge.target is not None]
         before, after = carried(links, used), carried(((b, a) for a, b in links), used)
         self._alive = defaultdict(int, {node: before[node] & after[node] for node in before})
-        self._alive[start.node] = sum(bits.values())
+        self._changing = sum(bits.values())
+        for source, target in links[1:]:
+            if (changed := self._alive[source] ^ self._alive[target]).bit_count() > _MOST_AT_ONCE:
+                self._changing &= ~changed
+        self._alive[start.node] = self._changing
 
     def changes(self, edge: Edge) -> Operations:
         """Return what ends the lives of some vars after `edge`, and gives others their starting values."""
@@ -46,6 +53,7 @@ class Lifetimes:
 
     def _among(self, bits: int) -> Iterator[Variable]:
         """Yield the latest declared first, since they lie nearest to the top of a set."""
+        bits &= self._changing
         while bits:
             index = bits.bit_length() - 1
             yield self._vars[index]

@@ -47,6 +47,7 @@ class Model:
     @cached_property
     def arrows(self) -> list[Arrow]:
         """List an arrow for each edge, in the same order."""
+        self.space.spend(10 * len(self.machine.edges))
         arrows = []
         for index, edge in enumerate(self.machine.edges):
             operations = [*self.lower(edge.items), *self.machine.lifetimes.changes(edge)]

@@ -91,6 +91,7 @@ def _refine(space: Space, arrows: Sequence[Arrow], seeds: Mapping[int, Set]) -> 
         [each for arrow in arrows if arrow.target == GOAL for each in arrow.operations]
     )
     while True:
+        space.spend(4 * len(arrows))
         # Each rough arrow is numbered by its place in `arrows`.
         rough = [
             arrow._replace(operations=_ignoring(space, arrow.operations, ignored), edge=index)

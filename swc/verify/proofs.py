@@ -63,6 +63,7 @@ class Monitor(Observer):
 
     def alarms(self, model: Model) -> Iterator[Alarm]:
         subject = self._proof.subject
+        self._space.spend(3 * len(self._machine.edges))
         for index, edge in enumerate(self._machine.edges):
             for position, item in enumerate(edge.items):
                 if edge.fault is None and (isinstance(item, Passed) or item == "approved"):

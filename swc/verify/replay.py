@@ -39,6 +39,7 @@ class Replay:
             watcher(None, None, started)
 
     def follow(self, hops: Sequence[Hop]) -> "Replay":
+        self._model.space.spend(10 * len(hops))
         # The turns of a loop share their hops, and mostly the same event will do for each.
         known: dict[int, tuple[Sent, engine.Event]] = {}
         for hop in hops:
@@ -107,6 +108,7 @@ class Replay:
 
     def _event(self, hop: Hop, edge: Edge, sent: Sent) -> engine.Event:
         model, lines = self._model, sent.lines
+        model.space.spend(50)
         data = self.worker(sent.scope, sent.state).data
         remembered = model.remembered(sent.scope)
         wanted = [

@@ -93,7 +93,7 @@ def spread(
         due[node] -= 1
         if not due[node]:
             heappop(queue)
-        space.spend(1)
+        space.spend(2 + len(arrow.operations))
         if reached.add(arrow.target, apply(space, arrow.operations, before), arrow, before):
             last[arrow.target] = arrow
             growths[arrow.target] += 1

@@ -16,7 +16,12 @@ from swc.verify.report import Undecided
 BUDGET = 12_000_000
 """The work allowed for one workflow, in intervals visited. It is a count, so every machine agrees."""
 
+SPARE = 4_000_000
+"""The further work that all optional computations share, such as the searches for shortest runs."""
+
 _MEMO_SIZE = 300_000
+_NEW_NODE = 4
+"""What a new node costs besides. Nodes are never freed, so this makes the budget bound memory too."""
 _LEAF = 1 << 40
 _MOST_LEVELS = 4_000
 
@@ -64,7 +69,7 @@ class Space:
         self._roles: dict[str, list[int]] = {}
         self._twins: dict[str, list[int]] = {}
         self._levels = self.work = 0
-        self._budget = BUDGET
+        self._budget, self._spare = BUDGET, SPARE
         self._nodes: _Memo = {}
         self._both: _Memo = {}
         self._either: _Memo = {}
@@ -102,16 +107,18 @@ class Space:
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > self._budget:
-            raise Undecided("its data has too many combinations to follow")
+            raise Undecided("it has too many combinations of states and data to follow")
 
     @contextmanager
     def allowance(self, work: int) -> Iterator[None]:
         """Give an optional computation a budget of its own, which the main one does not pay for."""
         saved = self.work, self._budget
-        self._budget = self.work + work
+        self.work, self._budget = 0, min(work, self._spare)
         try:
+            self.spend(1)
             yield
         finally:
+            self._spare -= self.work
             self.work, self._budget = saved
 
     def between(self, level: int, low: int | None, high: int | None) -> Set:
@@ -203,6 +210,7 @@ class Space:
         key = (level, tuple(kept_cuts), tuple(kept))
         found = self._nodes.get(key)
         if found is None:
+            self.work += _NEW_NODE
             found = self._nodes[key] = Set(*key)
         return found
 

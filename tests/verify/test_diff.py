@@ -105,10 +105,11 @@ def test_the_environment_counts_where_commands_run(rules, verdict):
     assert compare(workflow(old), workflow(old + 'env PYTEST_ADDOPTS = "--co"')).verdict == verdict
 
 
-def test_a_counter_that_both_set_alike_is_not_paired_value_by_value():
+@pytest.mark.parametrize(("before", "after"), [("check", "verify"), ("tries", "attempts")])
+def test_a_counter_that_both_set_alike_is_not_paired_value_by_value(before, after):
     old = OLD.replace("< 40", "< 1000000000")
 
-    assert compare(workflow(old), workflow(old.replace("check", "verify"))).verdict == "equivalent"
+    assert compare(workflow(old), workflow(old.replace(before, after))).verdict == "equivalent"
 
 
 def test_a_counter_that_is_set_on_another_line_is_followed_on_each_side():

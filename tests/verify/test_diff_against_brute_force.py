@@ -53,6 +53,7 @@ def test_renaming_changes_nothing(draft):
         ("watch", "guard"),
         ("flag", "on_"),
         ("ok", "green"),
+        ("both", "level"),
     ]:
         text = text.replace(before, after)
     renamed = draft._replace(head=[text], blocks={})

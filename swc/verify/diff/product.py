@@ -1,7 +1,7 @@
 """Two workflows side by side on the same events. An arrow leads to GOAL where only the new one goes on."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
 
@@ -33,10 +33,10 @@ class Drift(Exception):
 
 
 class Side:
-    """One of the two workflows, with its edges indexed."""
+    """One of the two workflows, with its edges indexed. `twins` gives the old names of its own twins."""
 
-    def __init__(self, flow: Workflow, values: SharedValues) -> None:
-        self._twins = values.twins
+    def __init__(self, flow: Workflow, values: SharedValues, twins: Mapping[str, str]) -> None:
+        self._twins = twins
         observer = Observer()
         observer.names = frozenset(values.personal)
         self.machine = Machine(flow, values)
@@ -58,7 +58,7 @@ class Side:
         store, found = self.machine.root.store, defaultdict(list)
         for each in sent.line.sets if sent is not None and sent.scope.store is store else ():
             if each.name in self._twins and each.name in store:
-                found[each.name].append(each)
+                found[self._twins[each.name]].append(each._replace(name=""))
         return found
 
     def operations(self, edge: Edge | None) -> Operations:
@@ -75,9 +75,9 @@ class Product(dict[int, list[Arrow]]):
         (old, old_flows), (new, new_flows) = completed(old), completed(new)
         self.data = SharedValues(old_flows, new_flows, (old, new), apart)
         self.space = self.data.space
-        self.old = Side(old, self.data)
+        self.old = Side(old, self.data, {name: name for name in self.data.twins.values()})
         self.space.begin_twins()
-        self.new = Side(new, self.data)
+        self.new = Side(new, self.data, self.data.twins)
         self.labels: list[Label] = []
         self._pairs: list[tuple[int, int]] = []
         self._drifts: dict[int, set[str]] = {}

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import permutations
 
-from swc.verify.data import Values, Variable
+from swc.verify.data import Store, Values, Variable
 from swc.verify.model import is_sticky
-from swc_runtime.engine.automaton import Assignment, Call, Datum, Workflow
+from swc_runtime.engine.automaton import Call, Datum, Workflow
 from swc_runtime.engine.values import Json
 
 _SAMPLES: tuple[Json, ...] = ("other", 0, 0.5, True, None)
@@ -18,8 +18,8 @@ class SharedValues(Values):
     So is a claim that both declare alike, since the agent can send it with every event. Any other claim is
     `personal`: each side remembers its own, for one that is not sent may differ between them.
 
-    A var that both declare and set alike is among the `twins`, unless it is known to drift `apart`. It is
-    followed as one value, where two would have to be paired at each of theirs.
+    A var that both declare and set alike is followed as one value, unless it is known to drift `apart`:
+    two would have to be paired at each of their values. `twins` gives its old name for its new one.
     """
 
     def __init__(
@@ -31,9 +31,9 @@ class SharedValues(Values):
     ) -> None:
         super().__init__([*old, *new])
         self._shared: dict[object, Variable] = {}
-        self._roots = roots
-        before, after = map(_vars, roots)
-        self.twins = {name for name in before if before[name] == after.get(name) and name not in apart}
+        self._old_root, self._new_root = roots
+        self._old_store: Store = {}
+        self.twins = {name: twin for name, twin in _twins(*roots).items() if twin not in apart}
         self._var_names = set.intersection(
             *({name for flow in side for name in flow.data} for side in (old, new))
         )
@@ -52,12 +52,13 @@ class SharedValues(Values):
             self.remembered[name] = self.compared[name]
 
     def _share_comparisons(self, flows: Sequence[Workflow]) -> None:
-        """Evidence meets the comparisons that are made with it under any of its names."""
+        """Evidence or a twin meets the comparisons that are made with it under any of its names."""
         names = defaultdict[object, dict[str, None]](dict)
         for name, datum in (each for flow in flows for each in flow.data.items()):
             if datum.kind == "evidence":
                 names[_measurement(datum)][name] = None
-        for name, other in (pair for alike in names.values() for pair in permutations(alike, 2)):
+        groups = [*names.values(), *({*pair} for pair in self.twins.items())]
+        for name, other in (pair for alike in groups for pair in permutations(alike, 2)):
             renamed = (each._replace(name=name) for each in self.compared[other])
             self.compared[name] = list(
                 {repr(each): each for each in (*self.compared[name], *renamed)}.values()
@@ -69,14 +70,17 @@ class SharedValues(Values):
             datum = own.datum
             if datum.kind == "var" and name not in self._var_names:
                 own.role = "(renamed)"
-            is_twin = name in self.twins and any(flow is root for root in self._roots)
-            if (datum.kind == "var" and not is_twin) or (datum.kind == "claim" and name in self.personal):
+            if flow is self._new_root and name in self.twins:
+                own.twin = self._old_store[self.twins[name]]
+            if datum.kind == "var" or (datum.kind == "claim" and name in self.personal):
                 continue
-            key: object = _measurement(datum) if datum.kind == "evidence" else (datum.kind, name)
+            key: object = name if datum.kind == "claim" else _measurement(datum)
             while key in used:
                 key = (key, "again")
             used.add(key)
             store[name] = self._shared.setdefault(key, own)
+        if flow is self._old_root:
+            self._old_store = store
         return store
 
 
@@ -95,15 +99,24 @@ def _measurement(evidence: Datum) -> object:
     return evidence.command, evidence.exits, evidence.type
 
 
-def _vars(flow: Workflow) -> dict[str, tuple[str, set[Assignment]]]:
-    """Give each var's declaration, and the ways in which it is set."""
-    found = {
-        name: (repr(datum), set[Assignment]()) for name, datum in flow.data.items() if datum.kind == "var"
-    }
-    for each in (
-        each for state in flow.states.values() for _, _, line in state.lines() for each in line.sets
-    ):
-        found[each.name][1].add(each)
+def _twins(old: Workflow, new: Workflow) -> dict[str, str]:
+    """Pair the vars that are declared and set alike: by name, and those that were renamed, in order."""
+    before, after = _vars(old), _vars(new)
+    twins = {name: name for name in after if before.get(name) == after[name]}
+    renamed = [name for name in before if name not in after]
+    for name in (name for name in after if name not in before):
+        if (twin := next((each for each in renamed if before[each] == after[name]), None)) is not None:
+            twins[name] = twin
+            renamed.remove(twin)
+    return twins
+
+
+def _vars(flow: Workflow) -> dict[str, set[str]]:
+    """Describe each var by its declaration and the ways in which it is set."""
+    found = {name: {repr(datum)} for name, datum in flow.data.items() if datum.kind == "var"}
+    for state in flow.states.values():
+        for name, op, value in (each for _, _, line in state.lines() for each in line.sets):
+            found[name].add(f"{op} {value}")
     return found
 
 
