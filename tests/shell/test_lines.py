@@ -87,6 +87,11 @@ def test_what_cannot_be_followed_is_refused_with_its_cause(shared_project, line,
     assert reason in unparseable.reason
 
 
+@pytest.mark.parametrize("line", ["", "# only a comment", "ls $() ``", "sh -c ''"])
+def test_a_line_or_a_substitution_may_hold_no_command(shared_project, line):
+    assert shared_project.decide("readonly", line).verdict == "allow"
+
+
 _PIECES = [
     *" \n;&|()<>'\"`\\${}[]#*~=!/-a1",
     *("$(", "${", "<<", "((", "[[ ", " ]]", ";;", "$a", "-m", "-exec ", "printf -v"),

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, TypeAlias
 
 from swc_runtime.effects.shell.tree import ShellError, Statement, Steps, deeper
@@ -26,7 +27,7 @@ _CONTINUE = (")", "}", "then", "elif", "else", "fi", "do", "done", "esac", ";;",
 def nest(tokens: list[Token]) -> Steps:
     """Build the tree of a line from its tokens."""
     outlines = [outline for outline, _ in tokens]
-    for outline, following in zip(outlines, [*outlines[1:], ""], strict=True):
+    for outline, following in pairwise([*outlines, ""]):
         if outline in _NEED_A_COMMAND and following in _CONTINUE:
             raise ShellError(f"no command follows `{outline}`")
     if all(outline == "c" or outline in _JOINERS for outline in outlines):
