@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from swc.canonical import nodes, riders
+from swc.canonical import nodes, riders, shape
 from swc.canonical.exact import Object
 from swc.canonical.keys import restricts
 from swc.canonical.located import Place, locate
 from swc.canonical.sharing import Sharing
 from swc.canonical.state_nodes import ALIASES, routing, state_node
 from swc.canonical.twins import disagreements
-from swc.canonical.validation import take_unknown, validated
+from swc.canonical.validation import cleaned, validated
 from swc.diagnostics import Diagnostic, Label
 from swc.syntax import tree
 from swc_runtime.engine import loading
@@ -58,13 +58,13 @@ def _excuses(sharing: Sharing, excused: set[str]) -> tuple[tree.Comment, ...]:
 class _Reader:
     """Makes the tree of one workflow, and adds to `problems` what only its JSON form can have wrong."""
 
-    def __init__(self, workflow: Object, place: Place, problems: list[Diagnostic]) -> None:
-        self._document = workflow
+    def __init__(self, workflow: shape.Workflow, place: Place, problems: list[Diagnostic]) -> None:
+        self._document, unknown = cleaned(workflow)
         self._own = self._document.get(EXTENSION, {})
         self._place, self._problems = place, problems
         self._undefined: set[str] = set()
         self._extras: dict[str | None, list[tree.Extra]] = {}
-        for path, value in take_unknown(workflow):
+        for path, value in unknown.items():
             in_state = len(path) > 2 and path[0] == "states"
             self._carry(str(path[1]) if in_state else None, path[2:] if in_state else path, value)
 

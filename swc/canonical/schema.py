@@ -5,23 +5,17 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from swc.canonical.shape import WORKFLOW
+from swc.canonical.shape import Workflow
 
 
 def json_schema() -> dict[str, Any]:
     """Return the JSON Schema, draft 2020-12, of a workflow."""
-    definitions = _Generator().generate(WORKFLOW)["$defs"]
+    schema = Workflow.model_json_schema(schema_generator=_Generator)
+    definitions = schema["$defs"]
     return {"$schema": _Generator.schema_dialect, **definitions["Workflow"], "$defs": definitions}
 
 
 class _Generator(GenerateJsonSchema):
-    def generate_inner(self, schema: Any) -> JsonSchemaValue:
-        about = {key: text for key, text in schema.get("metadata", {}).items() if text}
-        return super().generate_inner(schema) | about
-
-    def typed_dict_schema(self, schema: core_schema.TypedDictSchema) -> JsonSchemaValue:
-        return super().typed_dict_schema(schema) | {"additionalProperties": "extras_schema" in schema}
-
     def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
         # The first shape that fits is the one meant, and a later one may fit too.
         return {"anyOf": super().tagged_union_schema(schema)["oneOf"]}

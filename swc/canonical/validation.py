@@ -1,15 +1,14 @@
 """Holding a JSON value against the shape, and wording what does not fit."""
 
-from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from swc.canonical import shape
 from swc.canonical.exact import Object
 from swc.canonical.located import Place
-from swc.canonical.shaping import Unknown
 from swc.diagnostics import Diagnostic
 from swc.syntax.limits import MAX_MISTAKES
 from swc_runtime.engine.loading import EXTENSION, UnknownFormat, check_version
@@ -18,7 +17,6 @@ from swc_runtime.engine.wording import value_text
 
 Path: TypeAlias = tuple[str | int, ...]
 
-_VALIDATOR = SchemaValidator(shape.WORKFLOW)
 _HOPELESS = 10_000
 """Even listing more wrong values than this would take long."""
 
@@ -28,17 +26,24 @@ _EXPECTED = {
     "bool_type": "true or false",
     "list_type": "a list",
     "dict_type": "an object",
+    "model_type": "an object",
     "greater_than_equal": "0 or more",
 }
 
 
-def validated(value: object, place: Place) -> Object | list[Diagnostic]:
-    """Return a copy of a workflow, without the nulls that stand for absence, or else its mistakes."""
+class Cleaned(NamedTuple):
+    """A workflow's known keys, without the nulls that stand for absence, and its unknown keys by path."""
+
+    document: Object
+    unknown: dict[Path, Any]
+
+
+def validated(value: object, place: Place) -> shape.Workflow | list[Diagnostic]:
     own = value.get(EXTENSION) if isinstance(value, dict) else None
     try:
         if isinstance(own, dict) and "version" in own:
             check_version(own["version"])
-        workflow: Object = _VALIDATOR.validate_python(value)
+        return shape.Workflow.model_validate(value)
     except UnknownFormat as error:
         message, _, advice = str(error).partition("; ")
         span = place.at(EXTENSION, "version").value
@@ -48,20 +53,25 @@ def validated(value: object, place: Place) -> Object | list[Diagnostic]:
             message = f"this is not a workflow: {error.error_count():,} of its values are wrong or missing"
             return [Diagnostic("type-mismatch", place.key, message, "`swc schema` prints what is expected")]
         return [_problem(each, place) for each in error.errors(include_url=False)[:MAX_MISTAKES]]
-    return workflow
 
 
-def take_unknown(holder: object, path: Path = ()) -> Iterator[tuple[Path, Any]]:
-    """Remove the unknown keys from a `validated` workflow, and yield each by path. Callees keep theirs."""
-    if isinstance(holder, dict) and path != (EXTENSION, "callees"):
-        for key in [key for key, member in holder.items() if isinstance(member, Unknown)]:
-            yield (*path, key), holder.pop(key).value
-        members: Iterable[tuple[str | int, object]] = holder.items()
-    else:
-        members = enumerate(holder) if isinstance(holder, list) else ()
-    for step, member in members:
-        if isinstance(member, dict | list):
-            yield from take_unknown(member, (*path, step))
+def cleaned(workflow: shape.Workflow) -> Cleaned:
+    """Return `workflow` as the engine's loader takes it. Its callees stay models."""
+    unknown: dict[Path, Any] = {}
+
+    def clean(value: Any, path: Path) -> Any:
+        if isinstance(value, list):
+            return [clean(member, (*path, index)) for index, member in enumerate(value)]
+        if isinstance(value, dict):
+            return {key: clean(member, (*path, key)) for key, member in value.items()}
+        if not isinstance(value, BaseModel) or (path and isinstance(value, shape.Workflow)):
+            return value
+        unknown.update({(*path, key): member for key, member in (value.model_extra or {}).items()})
+        fields = type(value).model_fields
+        given = {fields[name].alias or name: member for name, member in vars(value).items()}
+        return {key: clean(member, (*path, key)) for key, member in given.items() if member is not None}
+
+    return Cleaned(clean(workflow, ()), unknown)
 
 
 def _problem(error: ErrorDetails, root: Place) -> Diagnostic:
@@ -107,8 +117,5 @@ def _described(value: Json) -> str:
 def _advice(kind: str, value: Json, path: list[str | int]) -> str:
     if kind == "list_type" and isinstance(value, str):
         return f"write [{_described(value)}]"
-    return (
-        "leave the key out instead"
-        if value is None and path[-1:] in (["on"], ["guards"], ["interrupts"])
-        else ""
-    )
+    is_optional = path[-1:] in (["on"], ["guards"], ["interrupts"])
+    return "leave the key out instead" if value is None and is_optional else ""

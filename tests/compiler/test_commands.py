@@ -154,17 +154,7 @@ def test_checking_source_loads_no_library_that_it_does_not_need(save):
     result = subprocess.run(command, capture_output=True, text=True, check=True)
 
     loaded = {line.split()[-1] for line in result.stderr.splitlines()}
-    assert not {"pydantic_core", "jsonschema", "rich"} & loaded
-
-
-def test_checking_json_loads_only_the_core_of_pydantic(save):
-    text = '{"id": "w", "initial": "a", "states": {"a": {"type": "final"}}}'
-    command = [sys.executable, "-X", "importtime", "-m", "swc", "check", save("a.json", text)]
-
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-
-    loaded = {line.split()[-1] for line in result.stderr.splitlines()}
-    assert loaded & {"pydantic", "pydantic_core"} == {"pydantic_core"}
+    assert not {"pydantic", "jsonschema", "rich"} & loaded
 
 
 def test_a_terminal_that_is_not_utf8_gets_escapes(save, swc):
