@@ -1,7 +1,7 @@
 """A workflow's data as dimensions, and its conditions as sets.
 
 An integer var is a dimension as it stands. A boolean or a choice numbers its values. A claim or evidence of
-any other type is *open*: its `Samples` lie on scratch levels, which `settle` removes.
+any other type is *open*: each comparison with it is a scratch level, which `settle` removes by asking z3.
 Where a proof has to remember an open value, its dimension numbers the *cells* that the proof tells apart.
 """
 
@@ -9,15 +9,17 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from swc.verify.report import Undecided
-from swc.verify.samples import Samples, literals
 from swc.verify.sets import EVERYTHING, NOTHING, Dimension, Set, Space, below, pick
 from swc_runtime.engine.automaton import Datum, Line, Workflow
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Not, comparisons, holds
 from swc_runtime.engine.values import Data, Json, is_number
 from swc_runtime.engine.wording import value_text
+
+if TYPE_CHECKING:
+    from swc.verify.solver import Solver, Unknown
 
 _OUTCOMES = 4
 _MOST_CELLS = 2_000
@@ -78,8 +80,10 @@ class Variable:
         )
 
     @cached_property
-    def samples(self) -> Samples:
-        return Samples(self._values.space, self.name, self.datum, self.comparisons)
+    def unknown(self) -> "Unknown":
+        from swc.verify.solver import Unknown
+
+        return Unknown(self._values.solver, self.name, self.datum, self.comparisons)
 
     @property
     def comparisons(self) -> list[Compare]:
@@ -131,7 +135,7 @@ class Variable:
         for each in self._told_apart:
             halves = (values.outcome(self, each, truth) for truth in (False, True))
             split = [values.space.both(cell, half) for half in halves for cell in cells]
-            cells = list(filter(None, split))
+            cells = list(filter(values.settle, split))
             if len(cells) > _MOST_CELLS:
                 raise Undecided(f"over {_MOST_CELLS:,} kinds of value of `{self.name}` must be told apart")
         return cells
@@ -156,7 +160,14 @@ class Values:
         )
         self.compared = _by_name([*in_lines, *(each for name in self.remembered.values() for each in name)])
         self._comparisons: dict[tuple[Variable, str], Set] = {}
-        self._settled: dict[Set, Set] = {}
+        self._settled: dict[Set, Set] = {EVERYTHING: EVERYTHING, NOTHING: NOTHING}
+
+    @cached_property
+    def solver(self) -> "Solver":
+        # Booleans, choices and counters never get here, and loading z3 takes longer than checking them.
+        from swc.verify.solver import Solver
+
+        return Solver()
 
     def store(self, flow: Workflow) -> dict[str, Variable]:
         amounts = defaultdict(set)
@@ -210,27 +221,34 @@ class Values:
 
     def settle(self, points: Set) -> Set:
         """Remove the scratch levels: keep the points for which some open values fit."""
-        if points.level > 0:
-            return points and EVERYTHING
         if points not in self._settled:
-            parts = [self.settle(part) for part in points.parts]
-            self._settled[points] = self.space.node(points.level, points.cuts, parts)
+            if points.level < 0:
+                parts = [self.settle(part) for part in points.parts]
+                self._settled[points] = self.space.node(points.level, points.cuts, parts)
+            else:
+                self.space.spend(500)
+                self._settled[points] = EVERYTHING if self.solver.has_values(points) else NOTHING
         return self._settled[points]
 
     def example(self, variables: Sequence[Variable], points: Set) -> Data:
         """Return values of claims and evidence that lie in `points`. One that is unset is left out."""
-        point = pick(points)
+        point = pick(self.settle(points))
         found: dict[str, Json] = {}
+        unknowns = [each.unknown for each in variables if each.is_open]
+        if unknowns:
+            model = self.solver.model(below(points, point))
+            found = {name: value for each in unknowns for name, value in each.value(model).items()}
         for each in variables:
-            found |= (
-                each.samples.at(point) if each.is_open else each.cells[point.get(each.dimension.level, 0)]
-            )
+            if not each.is_open:
+                found |= each.cells[point.get(each.dimension.level, 0)]
         return found
 
     def _lower(self, variable: Variable, comparison: Compare) -> Set:
         space, name = self.space, variable.name
         if variable.is_open:
-            return variable.samples.where(comparison)
+            level = space.scratch_level()
+            self.solver.meanings[level] = variable.unknown.formula(comparison)
+            return space.between(level, 1, None)
         if variable.is_counter:
             cuts = sorted({0, *(math.floor(n) + step for n in _numbers(comparison) for step in (0, 1))})
             samples: list[Data] = [{name: value} for value in (cuts[0] - 1, *cuts)]
@@ -245,7 +263,8 @@ def named_in(lines: Iterable[Line]) -> list[str]:
 
 
 def _numbers(comparison: Compare) -> list[float]:
-    return [each for each in literals(comparison) if is_number(each)]
+    literals = comparison.value if isinstance(comparison.value, list) else [comparison.value]
+    return [each for each in literals if is_number(each)]
 
 
 def _by_name(found: Iterable[Compare]) -> defaultdict[str, list[Compare]]:

@@ -4,11 +4,11 @@ A long workflow has a counter for each stage. Without this, every step would wal
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import heappop, heappush
 
 from swc.verify.arrows import Forget, Operation, Operations, assign
 from swc.verify.data import Store, Values, Variable, named_in
-from swc.verify.graphs import carried
 from swc.verify.places import Edge, Sent
 
 _MOST_AT_ONCE = 32
@@ -31,7 +31,7 @@ class Lifetimes:
                 for name in (*named_in([sent.line]), *(each.name for each in sent.line.sets)):
                     used[edge.source.node] |= bits.get(name, 0)
         links = [(edge.source.node, edge.target.node) for edge in edges if edge.target is not None]
-        before, after = carried(links, used), carried(((b, a) for a, b in links), used)
+        before, after = _carried(links, used, 1), _carried([(b, a) for a, b in links], used, -1)
         self._alive = defaultdict(int, {node: before[node] & after[node] for node in before})
         self._changing = sum(bits.values())
         for source, target in links[1:]:
@@ -58,3 +58,21 @@ class Lifetimes:
             index = bits.bit_length() - 1
             yield self._vars[index]
             bits ^= 1 << index
+
+
+def _carried(links: list[tuple[int, int]], own: Mapping[int, int], order: int) -> defaultdict[int, int]:
+    """Give each node its `own` bits and those of all that lead to it. With `order` -1, high ones go first."""
+    onward = defaultdict(list)
+    for source, target in links:
+        onward[source].append(target)
+    bits, waiting = defaultdict(int, own), sorted(node * order for node in own)
+    queued = set(own)
+    while waiting:
+        queued.remove(node := heappop(waiting) * order)
+        for target in onward[node]:
+            if bits[node] & ~bits[target]:
+                bits[target] |= bits[node]
+                if target not in queued:
+                    queued.add(target)
+                    heappush(waiting, target * order)
+    return bits

@@ -87,14 +87,14 @@ class Space:
         self.dimensions[level] = Dimension(level, low, high)
         return self.dimensions[level]
 
-    def scratch_level(self, *, on_top: bool = False) -> int:
+    def scratch_level(self) -> int:
         """Add a level below every dimension, for a value that is removed again before sets are spread."""
-        return (_LEAF // 2 if on_top else _LEAF) - self._count_level()
+        return _LEAF - self._count_level()
 
     def _count_level(self) -> int:
         self._levels += 1
         if self._levels > _MOST_LEVELS:
-            raise Undecided(f"it has over {_MOST_LEVELS:,} values and pieces of text to follow")
+            raise Undecided(f"it has over {_MOST_LEVELS:,} distinct values and comparisons to follow")
         return self._levels
 
     def begin_twins(self) -> None:

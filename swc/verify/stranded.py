@@ -1,12 +1,10 @@
 """Where a run can be left with no way to a final."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from swc.diagnostics import Step
 from swc.program import Program
 from swc.verify.arrows import Arrow, Keep, apply, backwards
-from swc.verify.graphs import components
 from swc.verify.model import Model
 from swc.verify.paths import GOAL, shortest_path
 from swc.verify.places import Edge, Place
@@ -41,17 +39,16 @@ def traps(plain: Model, model: Model, lost: dict[int, Set]) -> Iterator[list[tup
     at = {place: points for place, points in at.items() if points}
     if not at:
         return
-    links = [(place, place) for place in at]
+    import networkx as nx
+
+    graph: nx.DiGraph[Place] = nx.DiGraph()
+    graph.add_nodes_from(at)
     for edge, arrow in _in_turn(plain, model):
         onward = apply(space, arrow.operations, lost.get(arrow.source, NOTHING))
         if edge.target is not None and space.both(onward, lost.get(arrow.target, NOTHING)):
-            links.append((edge.source, edge.target))
-    leaders = components(links)
-    left = {leaders[source] for source, target in links if leaders[source] is not leaders[target]}
-    groups = defaultdict(list)
-    for place in (place for place in at if leaders[place] not in left):
-        groups[leaders[place]].append(place)
-    for group in sorted(groups.values(), key=lambda group: group[0].node) or [list(at)]:
+            graph.add_edge(edge.source, edge.target)
+    groups = [[place for place in at if place in part] for part in nx.attracting_components(graph)]
+    for group in sorted(filter(None, groups), key=lambda group: group[0].node) or [list(at)]:
         yield [(place, at[place]) for place in group]
 
 

@@ -17,7 +17,6 @@ from swc.verify.arrows import (
     tested,
     undo,
 )
-from swc.verify.graphs import components
 from swc.verify.machine import Machine
 from swc.verify.model import Model, Observer
 from swc.verify.paths import GOAL, Hop, shortest_path
@@ -75,9 +74,11 @@ def _is_transition(edge: Edge) -> bool:
 
 def _cycles(machine: Machine, moves: Sequence[_Move]) -> Iterator[list[_Move]]:
     """Yield the groups of moves that lie on common cycles of places, if a transition is among them."""
+    import networkx as nx
 
-    def grouped(edges: Iterator[Edge]) -> dict[Place, Place]:
-        return components(link for edge in edges for link in _links(machine, edge))
+    def grouped(edges: Iterator[Edge]) -> dict[Place, int]:
+        graph: nx.DiGraph[Place] = nx.DiGraph(link for edge in edges for link in _links(machine, edge))
+        return {place: n for n, part in enumerate(nx.strongly_connected_components(graph)) for place in part}
 
     everywhere = grouped(edge for edge, _ in moves)
     # A `return` leads back to where its interrupt began, so it closes no cycle of ordinary states.

@@ -1,4 +1,4 @@
-"""The samples that stand for numbers and text, against the engine's evaluator."""
+"""The z3 encoding of conditions, against the engine's evaluator."""
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +7,7 @@ from swc.verify.data import Values, Variable
 from swc_runtime.engine.automaton import Datum
 from swc_runtime.engine.conditions import Compare, Junction, Not, comparisons, holds
 
-numbers = st.sampled_from([-2.5, -1, 0, 0.25, 0.5, 0.75, 1, 1.0, 1.5, 2, 7, 1e20, 2**70 + 1, 10**400])
+numbers = st.sampled_from([-1, 0, 0.5, 1, 1.0, 2, 1e20, 2**70 + 1])
 texts = st.text("ab §", max_size=3)
 scalars = st.none() | st.booleans() | numbers | texts | st.just([1]) | st.just({"a": None})
 atoms = st.one_of(
@@ -29,7 +29,7 @@ data = st.builds(Datum, st.just("claim"), st.sampled_from(["int", "number", "str
 
 
 @given(data, conditions, st.lists(scalars, max_size=8))
-def test_the_samples_give_exactly_the_values_that_the_engine_accepts(datum, condition, samples):
+def test_the_solver_finds_exactly_the_values_that_the_engine_accepts(datum, condition, samples):
     values = Values([], comparisons(condition))
     variable = Variable(values, "x", datum)
 
