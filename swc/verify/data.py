@@ -167,7 +167,7 @@ class Values:
         # Booleans, choices and counters never get here, and loading z3 takes longer than checking them.
         from swc.verify.solver import Solver
 
-        return Solver()
+        return Solver(self.space)
 
     def store(self, flow: Workflow) -> dict[str, Variable]:
         amounts = defaultdict(set)
@@ -226,7 +226,6 @@ class Values:
                 parts = [self.settle(part) for part in points.parts]
                 self._settled[points] = self.space.node(points.level, points.cuts, parts)
             else:
-                self.space.spend(500)
                 self._settled[points] = EVERYTHING if self.solver.has_values(points) else NOTHING
         return self._settled[points]
 

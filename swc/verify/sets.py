@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 from swc.verify.report import Undecided
 
 BUDGET = 12_000_000
-"""The work allowed for one workflow, in intervals visited. It is a count, so every machine agrees."""
+"""The work allowed for one workflow, in units of one interval visited. It is no time, so machines agree."""
 
 SPARE = 4_000_000
 """The further work that all optional computations share, such as the searches for shortest runs."""

@@ -12,12 +12,15 @@ from typing import Any
 import z3
 
 from swc.verify.report import Undecided
-from swc.verify.sets import EVERYTHING, NOTHING, Set
+from swc.verify.sets import EVERYTHING, NOTHING, Set, Space
 from swc_runtime.engine.automaton import Datum
 from swc_runtime.engine.conditions import ORDERINGS, Compare, holds
 from swc_runtime.engine.values import Data, Json, is_number, same
 
 _EFFORT = 20_000_000
+_QUESTION, _EFFORT_PER_UNIT = 300, 4
+"""What a question costs of the budget, and how much of z3's own count takes as long as one unit of it."""
+
 _UNSET, _NUMBER, _TEXT, _FIRST_LITERAL = range(4)
 
 
@@ -100,7 +103,8 @@ class Unknown:
 class Solver:
     """Decides sets whose levels stand for comparisons: 0 where one is false, and 1 where it is true."""
 
-    def __init__(self) -> None:
+    def __init__(self, space: Space) -> None:
+        self._space, self._effort = space, 0
         self.context = z3.Context()
         self.meanings: dict[int, Any] = {}
         self._solver = z3.SimpleSolver(ctx=self.context)
@@ -116,6 +120,8 @@ class Solver:
     def has_values(self, points: Set) -> bool:
         """Tell whether any values lie in `points`."""
         answer = self._solver.check(self._formula(points))
+        before, self._effort = self._effort, self._solver.statistics().get_key_value("rlimit count")
+        self._space.spend(_QUESTION + (self._effort - before) // _EFFORT_PER_UNIT)
         if answer == z3.unknown:
             raise Undecided(f"the solver gave up on a condition ({self._solver.reason_unknown()})")
         return bool(answer == z3.sat)

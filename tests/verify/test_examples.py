@@ -203,3 +203,31 @@ def test_a_counter_for_each_stage_costs_work_in_proportion():
         return analysis.values.space.work
 
     assert work(200) < 11 * work(20)
+
+
+def test_many_refutations_share_one_budget(monkeypatch):
+    monkeypatch.setattr(sets, "BUDGET", 100_000)
+    monkeypatch.setattr(sets, "SPARE", 100_000)
+    text = long_counter(2000).text + "".join(f"prove always tries < {2000 - n}\n" for n in range(10))
+
+    found = [each.code for each in errors(text)]
+
+    assert (len(found), found[0], found[-1]) == (10, "property-violated", "undecided")
+
+
+def test_a_proof_that_tells_too_many_texts_apart_is_undecided():
+    pieces = " or ".join(f'note contains "<{n}>"' for n in range(25))
+    text = f"workflow w{ENDS}claim note: string\nstate s {{ on GO -> done }}\nprove done requires {pieces}"
+
+    (error,) = errors(text)
+
+    assert error.code == "undecided"
+    assert "kinds of value of `note`" in error.message
+
+
+def test_vars_that_all_end_on_one_line_are_followed_exactly():
+    shape = many_flags(50)
+
+    assert [each.code for each in errors(f"{shape.text}prove done requires not f20\n")] == [
+        "property-violated"
+    ]
