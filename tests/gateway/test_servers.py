@@ -5,7 +5,9 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
+import threading
+from contextlib import ExitStack, contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import mcp.types as types
 import pytest
@@ -161,6 +163,25 @@ async def test_servers_over_http_and_of_the_latest_revision(project):
             assert "`web`" in await refusal(client, "web__echo")
             with http_backend(port):
                 assert await call(client, "web__echo", again=True) == {"again": True}
+
+
+class Endless(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        with suppress(OSError):
+            for _ in range(200):
+                self.wfile.write(b" " * (1 << 20))
+
+
+async def test_an_answer_over_http_is_not_read_past_the_limit(project):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Endless) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        servers = project.servers(web={"url": f"http://127.0.0.1:{server.server_port}/mcp"})
+        async with project.client(*servers) as client:
+            assert "`web` sent a message larger than 64 MiB" in await refusal(client, "web__echo")
+        server.shutdown()
 
 
 async def test_a_frozen_server_is_replaced_when_a_client_gives_up_and_none_is_left_behind(project):

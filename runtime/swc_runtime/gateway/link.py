@@ -32,7 +32,7 @@ LISTS = {
     "resources/templates/list": "resourceTemplates",
 }
 START_SECONDS = 15
-"""How long a server may take to start, when its tools cannot be announced later."""
+"""How long a list waits for a server to start. Some clients never ask again."""
 _JUNK_SECONDS = 5
 """Many servers print a banner and then work, so junk is a failure only when no answer follows it."""
 _PING_SECONDS = 5

@@ -15,7 +15,7 @@ from swc_runtime.engine.permissions import offers
 from swc_runtime.gateway.binding import PLUGIN_HOSTS, Binding
 from swc_runtime.gateway.calls import Calls
 from swc_runtime.gateway.downstream import Downstream
-from swc_runtime.gateway.link import START_SECONDS, Link
+from swc_runtime.gateway.link import Link
 from swc_runtime.gateway.relay import Relay
 from swc_runtime.gateway.request import Client, Request, state_of
 from swc_runtime.gateway.setup import Setup
@@ -30,8 +30,6 @@ from swc_runtime.runs.types import Record, RunError
 _FIXED_LISTS = ("codex-mcp-client", "cursor-vscode", *PLUGIN_HOSTS)
 """Codex and Cursor ignore announcements. The plugins hide tools themselves, for each of their sessions."""
 _READ_RESOURCE = "read_resource"
-_LIST_SECONDS = 5
-"""How long a list waits for a server, if the client can be told later that there is more."""
 
 
 class Offers:
@@ -177,8 +175,7 @@ class Offers:
         if state and not is_fixed and not reaches_servers(state):
             self._downstream.start_all(request.run, request.abilities)
             return {}
-        seconds = START_SECONDS if is_fixed else _LIST_SECONDS
-        return await self._downstream.listings(method, request.run, request.abilities, seconds=seconds)
+        return await self._downstream.listings(method, request.run, request.abilities)
 
     def _link(self, request: Request, server: str) -> Link:
         return self._downstream.link(self._downstream.launch(server, request.run, request.abilities))

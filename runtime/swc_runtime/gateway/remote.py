@@ -9,10 +9,29 @@ from mcp.shared.jsonrpc_dispatcher import JSONRPCDispatcher
 from mcp.shared.transport_context import TransportContext
 
 from swc_runtime.gateway.launch import Launch
-from swc_runtime.gateway.lines import LONGEST_LINE
+from swc_runtime.gateway.lines import LONGEST_LINE, TOO_LONG
 
 JUNK = "sent something that is not MCP"
 _KINDS = ("application/json", "text/event-stream")
+
+
+class _Bounded(httpx2.AsyncByteStream):
+    """A body that is one message. The SDK bounds the events of a stream, but would read this whole."""
+
+    def __init__(self, body: object, on_failure: Callable[[str], None]) -> None:
+        assert isinstance(body, httpx2.AsyncByteStream)
+        self._body, self._on_failure = body, on_failure
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._body:
+            if (size := size + len(chunk)) > LONGEST_LINE:
+                self._on_failure(f"sent a message {TOO_LONG}")
+                return
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._body.aclose()
 
 
 @asynccontextmanager
@@ -30,6 +49,8 @@ async def remote(
             on_failure(f"answered with HTTP status {status}")
         elif status == 200 and kind and not kind.lower().startswith(_KINDS):
             on_failure(JUNK)
+        elif not kind.lower().startswith("text/event-stream"):
+            response.stream = _Bounded(response.stream, on_failure)
 
     hooks = {"response": [check]}
     async with (
