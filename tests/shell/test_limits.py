@@ -107,3 +107,14 @@ def test_a_policy_sees_the_project_inside_a_folder_that_is_removed(project):
     decision = decide_by_policy(policy, project.effects("Bash", command=f"rm -rf {project.root.parent}"))
 
     assert decision.rule == 'deny Edit("tests/**")'
+
+
+def test_a_copy_into_scratch_space_does_not_list_what_is_there(project, tmp_path, monkeypatch):
+    monkeypatch.setattr(listings, "MAX_FILES", 0)
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/old").touch()
+
+    def verdict(folder):
+        return project.decide("write", f"find src -name '*.py' -exec cp {{}} {folder} \\;").verdict
+
+    assert (verdict(tmp_path / "out"), verdict(tmp_path)) == ("allow", "deny")

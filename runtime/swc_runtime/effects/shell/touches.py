@@ -187,7 +187,15 @@ class Place(Setting):
         if how in ("move", "link"):
             self.touch("delete", source)
         into = UNKNOWN not in self.absolute(target) and self.is_folder(self.absolute(target))
-        self.touch("write", os.path.join(target, UNKNOWN) if into else target)
+        if into and self._holds_only_scratch(target):
+            self.touch("write", os.path.join(target, "_"))
+        else:
+            self.touch("write", os.path.join(target, UNKNOWN) if into else target)
+
+    def _holds_only_scratch(self, folder: str) -> bool:
+        site, real = self.files.paths.site, self.files.paths.real(self.absolute(folder))
+        kept = (site.root, site.home, *site.guarded)
+        return self.is_scratch(folder) and not any(is_beneath(each, (real,)) for each in kept)
 
     def _patch(self, role: str, given: str, usage: Usage) -> None:
         from swc_runtime.effects.patches import apply_patch
