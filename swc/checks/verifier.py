@@ -23,6 +23,7 @@ from swc.mistakes import unknown_tool, unused
 from swc.program import Program, Proof
 from swc.verify.analysis import Analysis
 from swc.verify.bounds import find_bounds
+from swc.verify.calls import shared_patience
 from swc.verify.report import Report, Undecided
 
 _OF_RULES = (
@@ -53,6 +54,7 @@ def verify(program: Program) -> Report:
     return report._replace(diagnostics=(*report.diagnostics, *more))
 
 
+@shared_patience()
 def _check_runs(program: Program) -> Report:
     diagnostics: list[Diagnostic] = []
     try:

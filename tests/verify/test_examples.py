@@ -9,6 +9,7 @@ from swc.scenarios import play
 from swc.sources import Sources
 from swc.verify import sets
 from swc.verify.analysis import Analysis
+from swc.verify.calls import patience
 from swc.verify.trace import trace_lines
 
 ENDS = "\nfinal done\nfailure failed\non GIVE_UP -> failed\n"
@@ -231,3 +232,11 @@ def test_vars_that_all_end_on_one_line_are_followed_exactly():
     assert [each.code for each in errors(f"{shape.text}prove done requires not f20\n")] == [
         "property-violated"
     ]
+
+
+def test_patterns_that_the_solver_cannot_compare_in_time_prove_nothing(monkeypatch):
+    monkeypatch.setattr(patience, "SECONDS", 0.05)
+    gap = "?" * 40
+    rules = f'allow Edit("/*a{gap}?")\ndeny Edit("/*a{gap}[a-m]", "/*a{gap}[!a-m]")'
+
+    assert codes(f"state s {{ {rules}\non GO -> done }}\nprove never Edit") == ["undecided"]

@@ -6,7 +6,7 @@ from itertools import chain, product
 
 from swc.verify.calls.globs import find_name, fresh_letter
 from swc.verify.calls.judging import ALLOW, ASK, DENY, decision_on, freedom, rules_of
-from swc.verify.calls.paths import SCRATCH, SITE, Either, find_path
+from swc.verify.calls.paths import SCRATCH, SITE, Either, are_apart, find_path
 from swc.verify.calls.subjects import confirmed, firing
 from swc.verify.calls.ways import Way, changing_ways, listing_ways, reading_ways, sets
 from swc_runtime.engine.automaton import Interrupt, Limits, Rule, State
@@ -48,18 +48,17 @@ def _interrupt_pairs(
     old: Permissions, before: tuple[Interrupt, ...], new: Permissions, after: tuple[Interrupt, ...]
 ) -> dict[tuple[str | None, str | None], str]:
     found: dict[tuple[str | None, str | None], str] = {}
-    pairs = list(product([None, *(each.name for each in before)], [None, *(each.name for each in after)]))[1:]
+    pairs = _overlapping(before, after)
     for way in dict.fromkeys((*changing_ways(new, old), *changing_ways(old, new))) if pairs else ():
         if DENY in (way.freedom(old), way.freedom(new)):
             continue
         accesses = (way.access(old, False), way.access(new, False))
         granted = tuple(sets(access.granted) for access in accesses)
         denied = tuple(each for access in accesses for each in sets(access.denied))
-        for pair in (pair for pair in pairs if pair not in found):
-            (within, without), (also_within, also_without) = firing(before, pair[0]), firing(after, pair[1])
-            path = find_path(
-                (*within, *also_within, *granted), (*without, *also_without, *denied), to_change=True
-            )
+        for pair, (within, without) in pairs.items():
+            if pair in found:
+                continue
+            path = find_path((*within, *granted), (*without, *denied), to_change=True)
             if path is not None:
                 decisions = (
                     decision_on(old, way.effects(path), before),
@@ -70,6 +69,25 @@ def _interrupt_pairs(
                 )
                 found[pair] = confirmed(is_so, way.text(path))
     return found
+
+
+@lru_cache(maxsize=64)
+def _overlapping(
+    before: tuple[Interrupt, ...], after: tuple[Interrupt, ...]
+) -> dict[tuple[str | None, str | None], tuple[tuple[Either, ...], Either]]:
+    """List the pairs of interrupts that one path might fire, each with the sets that it is in and is not."""
+    olds, news = (
+        {name: firing(side, name) for name in (None, *(each.name for each in side))}
+        for side in (before, after)
+    )
+    return {
+        (old, new): ((*within, *also_within), (*without, *also_without))
+        for (old, (within, without)), (new, (also_within, also_without)) in product(
+            olds.items(), news.items()
+        )
+        if (old, new) != (None, None)
+        and not (within and also_within and are_apart(within[0], also_within[0]))
+    }
 
 
 def _is_freer(old: Permissions, new: Permissions, effects: Effects) -> bool:
@@ -150,7 +168,11 @@ def _telling_commands(old: Permissions, new: Permissions, *, whole_table: bool) 
 
     letter = letter_for(old, new)
     grants = [*new.entries("allow"), *new.entries("ask")]
-    restrictions = [*old.entries("deny"), *old.entries("ask")]
+    # What both deny is no freer.
+    restrictions = [
+        *(each for each in old.entries("deny") if each not in new.entries("deny")),
+        *old.entries("ask"),
+    ]
     starts = chain(
         (seed for entry in (*grants, *restrictions) for seed in seeds(entry, letter)),
         (seed for pair in product(grants, restrictions) for seed in meetings(*pair, letter)),

@@ -66,6 +66,11 @@ def find_path(within: tuple[Either, ...], without: Either, *, to_change: bool) -
     raise Undecided("every path that the solver found for these patterns is a protected one")
 
 
+def are_apart(first: Either, second: Either) -> bool:
+    """Tell whether plainly no path is in both."""
+    return all(_are_apart(*pair) for pair in product(_positive(first), _positive(second)))
+
+
 def path_text(path: str) -> str:
     """Write a path at `SITE` as an author would."""
     if f"{path}/".startswith(f"{SITE.home}/"):

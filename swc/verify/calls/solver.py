@@ -1,18 +1,19 @@
 """Patterns and globs as z3's regular expressions. Imported only for what plain reasoning cannot settle."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import z3
 
+from swc.verify.calls import patience
 from swc.verify.report import Undecided
 from swc_runtime.engine.patterns import OneOf, PathSet, Pattern, Segment
 
 Language: TypeAlias = Any
 
-_EFFORT = 20_000_000
-"""In z3's own units, so that an answer does not depend on how busy the machine is."""
+_TOO_SLOW = "the solver could not compare its patterns in time"
 
 _SORT = z3.ReSort(z3.StringSort())
 _ANYTHING, _CHARACTER, _NOTHING = z3.Full(_SORT), z3.AllChar(_SORT), z3.Empty(_SORT)
@@ -20,13 +21,19 @@ _ANYTHING, _CHARACTER, _NOTHING = z3.Full(_SORT), z3.AllChar(_SORT), z3.Empty(_S
 
 def member(within: Iterable[Language], without: Iterable[Language]) -> str | None:
     """Return a text that is in all of `within` and none of `without`. None means that there is none."""
+    shared = patience.seconds_left.get()
+    seconds = patience.SECONDS if shared is None else shared
+    if seconds <= 0:
+        raise Undecided(_TOO_SLOW)
     text = z3.String("text")
     solver = z3.SimpleSolver()
-    solver.set("rlimit", _EFFORT)
+    solver.set("timeout", math.ceil(seconds * 1000))
     solver.add(z3.InRe(text, z3.Intersect(*within, z3.Complement(union(without)))))
     answer = solver.check()
+    if shared is not None:
+        patience.seconds_left.set(shared - getattr(solver.statistics(), "time", 0))
     if answer == z3.unknown:
-        raise Undecided(f"the solver could not compare these patterns ({solver.reason_unknown()})")
+        raise Undecided(_TOO_SLOW)
     if answer == z3.unsat:
         return None
     escaped = solver.model().eval(text, model_completion=True).as_string()

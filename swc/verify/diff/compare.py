@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from swc.diagnostics import Step
 from swc.verify.arrows import apply
+from swc.verify.calls import shared_patience
 from swc.verify.data import named_in
 from swc.verify.diff.labels import Edit, Exchange, Extra
 from swc.verify.diff.product import Drift, Product
@@ -33,6 +34,7 @@ class Difference(NamedTuple):
         return "looser" if self.newly_refused is None else "incomparable"
 
 
+@shared_patience()
 def compare(old: Workflow, new: Workflow) -> Difference:
     """Compare over runs of any length. Raises `Undecided` where that cannot be settled."""
     return Difference(_only_in(new, old), _only_in(old, new))
