@@ -109,3 +109,52 @@ def test_an_entry_for_a_distant_launcher_admits_what_it_runs(shared_project):
 
     assert shared_project.decide(rules, "docker exec db make fmt").verdict == "allow"
     assert shared_project.decide(rules, "docker exec db psql").verdict == "ask"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tmux load-buffer .env",
+        "crontab .env",
+        "screen -c .env",
+        "gdb -x .env",
+        "rlwrap -f .env cat",
+        "valgrind --suppressions=.env ls",
+        "bwrap --bind / / cat .env",
+        "jar cf /tmp/a.jar .env",
+    ],
+)
+def test_a_launcher_may_read_any_file_that_its_own_words_name(shared_project, line):
+    assert shared_project.decide("no-env", line).rule == 'deny Read(".env*")'
+
+
+@pytest.mark.parametrize("line", ["sudo echo .env", "op run --env-file=.env -- pytest", "ssh -i .env host"])
+def test_a_file_that_is_only_used_or_handed_on_is_not_read(shared_project, line):
+    assert shared_project.decide("no-env", line).verdict == "allow"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "bwrap --bind / / swc approve",
+        "runuser -u me swc approve",
+        "xterm 'swc approve'",
+        "tmux set -g default-command 'swc approve'",
+        "gdb -batch -ex 'shell swc approve'",
+        "perf ftrace swc approve",
+    ],
+)
+def test_a_persons_command_is_refused_in_a_form_that_the_row_lacks(shared_project, line):
+    assert "only a person" in shared_project.decide("open", line).reason
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "jar tf a.jar -J-javaagent:a.jar",
+        "jdeps --generate-module-info src a.jar",
+        "npm help ls --viewer=browser --browser=./run",
+    ],
+)
+def test_a_query_that_runs_or_writes_something_is_no_reading(shared_project, line):
+    assert shared_project.decide(state("allow Read"), line).verdict == "deny"

@@ -9,7 +9,7 @@ from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.environment import assign, split_assignment
 from swc_runtime.engine.programs.options import Arguments
 from swc_runtime.engine.programs.program import OTHER, Program
-from swc_runtime.engine.programs.roles import apply_flags, apply_operands, mention_files
+from swc_runtime.engine.programs.roles import apply_flags, apply_operands
 from swc_runtime.engine.programs.table import PARENTS, PROGRAMS
 from swc_runtime.engine.programs.table.services import HOST_PROGRAMS, HOST_SETTINGS
 from swc_runtime.engine.programs.table.toolchains import VERSION_QUERIES
@@ -64,11 +64,13 @@ def _unwrap(usage: Usage, words: Words) -> Words:
         usage.opaque = "its program is not a literal"
         return ()
     if name not in PROGRAMS and name not in PARENTS:
-        _unknown_program(usage, (name, *words[1:]))
+        usage.raise_to("other")
+        usage.spellings.append((name, *words[1:]))
+        _suspect_words(usage, (name, *words[1:]))
         return ()
     key, rest = _subcommand(usage, name, words[1:])
     if name not in PROGRAMS and key not in PROGRAMS:
-        mention_files(usage, words[1:])
+        _suspect_words(usage, words)
     program = PROGRAMS.get(key, OTHER)
     words = (*key.split(), *rest)
     usage.spellings.append(words)
@@ -80,7 +82,12 @@ def _unwrap(usage: Usage, words: Words) -> Words:
         return ()
     if program.launches:
         usage.raise_to("other", name)
-    return _apply(usage, key, program, words)
+    inner = _apply(usage, key, program, words)
+    if program.sketchy:
+        # A flag that the row lacks may have a value, which then passes for the inner program.
+        handed_on = len(inner) - 1 if inner and words[-len(inner) :] == inner else 0
+        _suspect_words(usage, words[: len(words) - handed_on])
+    return inner
 
 
 def _program_name(usage: Usage, word: str) -> str:
@@ -106,10 +113,9 @@ def _program_name(usage: Usage, word: str) -> str:
     return name
 
 
-def _unknown_program(usage: Usage, words: Words) -> None:
-    usage.raise_to("other")
-    usage.spellings.append(words)
-    mention_files(usage, words[1:])
+def _suspect_words(usage: Usage, words: Words) -> None:
+    """Take it that a program reads the files and runs the commands of swc that its words name."""
+    usage.paths += [("mention", word.rpartition("=")[2]) for word in words[1:]]
     if words[0] in HOST_PROGRAMS and any(b in HOST_SETTINGS.get(a, ()) for a, b in pairwise(words)):
         usage.raise_to("person")
     if any("swc" in word for word in words):

@@ -2,7 +2,6 @@
 
 from swc_runtime.engine.effects import Words
 from swc_runtime.engine.programs.options import Arguments
-from swc_runtime.engine.programs.roles import mention_files
 from swc_runtime.engine.programs.searching import walk_of
 from swc_runtime.engine.programs.usage import UNKNOWN, Usage
 
@@ -29,7 +28,6 @@ def tar(usage: Usage, arguments: Arguments, words: Words) -> Words:
 def jar(usage: Usage, arguments: Arguments, words: Words) -> Words:
     if not {"t", "tf", "tvf", "-t", "-tf", "-tvf", "--list"}.intersection(words[1:2]):
         usage.raise_to("other")
-    mention_files(usage, words[2:])
     return ()
 
 

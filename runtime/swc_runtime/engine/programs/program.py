@@ -51,6 +51,7 @@ class Program(NamedTuple):
     `same_as` is the usual spelling of the row. With `clusters`, `-ab` means `-a -b`.
     An entry must name a program that `launches`, since it changes what the command can do or see.
     One that `opens_shell` hands its input to a shell when it is given no command.
+    Where a row is `sketchy`, the program's own words are also taken as an unknown program's are.
     """
 
     kind: Kind
@@ -65,6 +66,7 @@ class Program(NamedTuple):
     plain: str = ""
     launches: bool = False
     opens_shell: bool = False
+    sketchy: bool = False
 
 
 def wrapper(flags: str = "", operands: str = "command", reader: str = "") -> Program:

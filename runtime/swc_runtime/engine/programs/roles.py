@@ -44,11 +44,6 @@ def apply_operands(usage: Usage, program: Program, arguments: Arguments, name: s
     return ()
 
 
-def mention_files(usage: Usage, words: Words) -> None:
-    """Take it that a program reads each file that its words name, by themselves or as a flag's value."""
-    usage.paths += [("mention", word.rpartition("=")[2]) for word in words]
-
-
 def _apply_value(usage: Usage, option: Option, dry: bool) -> None:
     role, value, _ = option
     if role == "chdir":

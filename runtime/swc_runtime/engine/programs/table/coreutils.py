@@ -187,7 +187,7 @@ ROWS = {
         reader="files.tar",
     ),
     "unzip": Program("other", "-l|-t|-p|-v|-Z:dry -d=unpack", "read text", alters=True),
-    "jar": Program("reads", reader="files.jar"),
+    "jar": Program("reads", "-J?runs", reader="files.jar", sketchy=True),
     "zipinfo, pdfinfo": _viewer(),
     "sdiff": _viewer("-o|--output=output --diff-program=runs -w= -I="),
     "zip": Program("other", "-x= -m:destroys", "write tree"),

@@ -34,7 +34,7 @@ _SURROUNDINGS = {
     "dotenv, dotenvx, op, doppler, infisical, devbox, railway: run": _WITH_ENVIRONMENT,
     "volta: run": launcher("--node= --npm= --yarn= --pnpm= --env="),
     "nix: develop, shell": launcher("-c|--command:mark", "text", "launching.marked"),
-    "nix-shell": Program("other", "--run|--command=shell"),
+    "nix-shell": Program("other", "--run|--command=shell", sketchy=True),
     "sops: exec-env": Program("other", "", "read code"),
     "lerna, nx: exec": launcher("--scope= --ignore= --concurrency=", "shell"),
 }
@@ -109,4 +109,7 @@ _ELSEWHERE = {
     "kubectl, oc: exec, run, debug": Program("other", reader="launching.pod"),
 }
 
-ROWS = _RIGHTS | _SURROUNDINGS | _INSTRUMENTS | _SESSIONS | _REPEATS | _ELSEWHERE
+# The others name secrets that they use and do not show, or files of another machine.
+_SKETCHY = _RIGHTS | _INSTRUMENTS | _SESSIONS | _REPEATS
+
+ROWS = {names: row._replace(sketchy=True) for names, row in _SKETCHY.items()} | _SURROUNDINGS | _ELSEWHERE

@@ -84,7 +84,7 @@ _NODE = {
     "npm, pnpm, yarn: audit": Program("reads", "--fix:fixes"),
     "npm, pnpm, yarn: config, pkg, store, workspaces": OTHER,
     "npm config, npm pkg, pnpm config, yarn config: get, list": READS,
-    "npm, pnpm, yarn: help, whoami": READS,
+    "npm, pnpm: whoami": READS,
     "pnpm store: path, status": READS,
     "yarn workspaces: list, info": READS,
     "npm audit: fix": FIXER,
@@ -168,7 +168,11 @@ _OTHERS = {
     "clang-format": Program("reads", "-i:fixes", "fixed", clusters=False),
     "java": Program("other", "-version:dry", clusters=False),
     "javac": CHECKS,
-    "javap, jdeps, jps": Program("reads", "-J?runs --dot-output|-dotoutput=output", "mention"),
+    "javap, jdeps, jps": Program(
+        "reads",
+        "-J?runs --dot-output|-dotoutput|--generate-module-info|--generate-open-module=output",
+        sketchy=True,
+    ),
     "gcc, g++, cc, clang, clang++": Program("other", "-o=write", "mention", clusters=False),
 }
 
