@@ -147,3 +147,21 @@ def test_a_line_loads_nothing_heavy(tmp_path):
     assert not {"importlib.resources", "tree_sitter_bash", "subprocess", "dataclasses"} & set(
         done.stdout.split()
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("cat web/up/.e$X", "deny"),
+        ("cat web/up/**/.env", "deny"),
+        ("cat web/alias.$X", "deny"),
+        ("cat web/up/src/$X", "allow"),
+        ("sed -i s/a/b/ web/test.$X", "deny"),
+        ("rm web/test.$X", "allow"),
+    ],
+)
+def test_a_path_with_unknown_parts_is_followed_through_links(project, line, verdict):
+    for name, target in {"up": "..", "alias.txt": "../.env", "test.py": "../tests/test_app.py"}.items():
+        (project.root / "web" / name).symlink_to(target)
+
+    assert project.decide("open", line).verdict == verdict

@@ -45,8 +45,12 @@ class Lister:
         from swc_runtime.effects.walking import visit
 
         paths, glob = self._paths, pattern.replace(UNKNOWN, "*")
-        for found, linked in visit(walk._replace(path=paths.real(walk.path)), self._effort.spend):
+        folder = paths.real(walk.path)
+        if glob.startswith(walk.path):
+            glob = os.path.join(folder, glob.removeprefix(walk.path).lstrip("/"))
+        for found, linked in visit(walk._replace(path=folder), self._effort.spend):
             path = found.replace(os.sep, "/")
-            for each in (path, paths.real(path)) if follow and linked else (path,):
-                if not glob or name_matches(glob, each) or name_matches(f"{glob}/*", each):
-                    yield paths.name(each)
+            if not glob or name_matches(glob, path) or name_matches(f"{glob}/*", path):
+                yield paths.name(path)
+                if follow and linked:
+                    yield paths.name(paths.real(path))

@@ -138,7 +138,7 @@ class Place(Setting):
             self.files.add(Variable(None))
         for walk, pattern in self._candidates(path, shape, reading=role in _READING):
             self.files.effort.spend(FILE)
-            listing = self.files.listing(walk, pattern)
+            listing = self.files.listing(walk, pattern, follow=role != "delete" or not pattern)
             if role in _READING:
                 self.files.add(Search(self.files.paths.locate(walk.path)[0], listing))
             elif pattern or os.path.isdir(walk.path):
