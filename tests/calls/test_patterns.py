@@ -143,3 +143,9 @@ def test_an_unknown_class_and_an_endless_pattern_are_mistakes():
 
 def test_any_pattern_of_a_set_may_lead_into_a_folder_outside():
     assert PathSet(("*.md", "~/notes/a/**")).leads_into("/home/user/notes")
+
+
+def test_what_restricts_reads_a_final_double_star_and_slash_as_everything():
+    assert PathSet(("a/**/",), wide=True).matches("a/b")
+    assert PathSet(("*", "!a/**/"), wide=True).matches("a/b")
+    assert not PathSet(("*", "!a/**/")).matches("a/b")

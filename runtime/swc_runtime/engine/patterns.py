@@ -163,8 +163,9 @@ def _parse(text: str, site: Site, wide: bool) -> list[Pattern]:
     if not body:
         return []
     segments = [None if name == "**" else _segment(name) for name in names]
-    if segments[-1:] == [None] and body.endswith("/"):
-        segments.append((None,))  # `**/` names folders, and so no file that is not in one.
+    if segments[-1:] == [None] and body.endswith("/") and wide == negated:
+        # To git, `a/**/` names the folders in `a` and not its files. What restricts may be meant for both.
+        segments.append((None,))
     folder = body.endswith("/") or segments[-1:] == [None]
     floats = "/" not in body.rstrip("/") or body.startswith("**/")
     readings: list[list[Segment | None]]
