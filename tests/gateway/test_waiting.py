@@ -100,3 +100,16 @@ async def test_a_state_without_servers_starts_them_and_does_not_wait(project):
         project.write("go", "")
         await call(client, "swc_transition", event="GO")
         assert "slow__echo" in await served(client)
+
+
+def test_a_commit_that_would_wait_lets_go_of_the_store(project):
+    with open_runs(str(project.root)) as runs:
+        runs.trust(["first"])
+        runs.store.query("PRAGMA journal_mode = DELETE")
+        with closing(sqlite3.connect(Path(state_folder(), "runs.db"), isolation_level=None)) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM version").fetchall()
+            with pytest.raises(WouldWait):
+                runs.store.at_once(lambda: runs.trust(["second"]))
+        with locked_store():
+            assert runs.untrusted(["second"]) == ["second"]

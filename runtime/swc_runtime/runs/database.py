@@ -56,6 +56,9 @@ class Sqlite:
             return connection.execute(sql, values).fetchall()
         except (Error, OSError) as error:
             if not self._patience() and getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                # Outside WAL mode, a commit waits for readers. It must not stay open, with the lock.
+                if sql == "COMMIT":
+                    self.close()
                 raise WouldWait from error
             self.close()
             raise StoreError(self._explain(error)) from error
