@@ -7,11 +7,12 @@ tools TestChanges = Editing(
   "test_*", "*_test.*", "*_spec.*", "*.test.*", "*.spec.*", "test.*", "tests.*", "conftest.py"
 )
 
-# These say which tests run, and how. Most have other uses too, so `ask` suits them better than `deny`.
+# Settings, build files and installed tools decide which tests run, and how. They have other uses
+# too, so `ask` suits them better than `deny`.
 tools TestSettingChanges = Editing(
-  "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "setup.cfg",
-  "tox.ini", "package.json", "deno.json*", "jest.config.*", "vite.config.*", "vitest.config.*",
-  ".mocharc*", "Cargo.toml", ".cargo/", "pom.xml", "mvnw", "build.gradle*", "gradlew", "*.sln",
-  "*.csproj", "mix.exs", "Package.swift", "build.zig", ".rspec", "phpunit.xml*", "Makefile",
-  "makefile", "justfile"
+  ".*", "*.toml", "*.ini", "*.cfg", "*.config.*", "*.setup.*", "*akefile", "*.mk", "justfile",
+  "setup.py", "noxfile.py", "sitecustomize.py", "venv/", "package.json", "tsconfig*.json",
+  "deno.json*", "setupTests.*", "node_modules/", "build.rs", "go.mod", "go.work", "pom.xml", "mvnw",
+  "*.gradle*", "gradlew", "*.sln", "*.csproj", "mix.exs", "Package.swift", "build.zig",
+  "CMakeLists.txt", "Gemfile", "composer.json", "phpunit.xml*", "vendor/"
 )

@@ -1,4 +1,4 @@
-# Red, green, refactor: swc sees each new test fail before any code is written for it.
+# Red, green, refactor: no code is written until swc has seen the suite fail.
 workflow tdd
 
 use std.suite
@@ -6,6 +6,7 @@ use std.tools
 use "project.sw"
 
 var cycles: int = 1
+var revisions: int = 0
 
 allow Reading, Tests
 on GIVE_UP -> failed
@@ -18,12 +19,13 @@ state red {
 }
 
 state green {
-  "Write just enough code to pass the new test."
+  "Write just enough code to pass the new test. If the test itself is wrong, send REVISE."
   allow Editing
   ask TestSettingChanges
   deny TestChanges
   limit 60 lines, 4 files
   on PASSING -> refactoring if tests_pass
+  on REVISE -> red if revisions < 3 ask "Let it change the failing test?" set revisions += 1
 }
 
 state refactoring {
@@ -63,4 +65,14 @@ test "the test cannot be bent to fit the code" {
   send PASSING -> refactoring
   refuse Edit("src/cart.test.ts")
   send DONE -> completed
+}
+
+test "a mistaken test is mended only with a yes" {
+  given tests_pass = false
+  send FAILING -> green
+  send REVISE
+  reject -> green
+  send REVISE
+  approve -> red
+  accept Edit("tests/test_cart.py")
 }

@@ -59,7 +59,15 @@ def test_where_code_may_change_the_suite_is_out_of_reach(tmp_path, workflow, sta
 
     tests = ["test_calc.py", "pkg/tests/a.py", "app/tests.py", "conftest.py", "calc_test.go", "a.spec.ts"]
     assert verdicts(*tests, "src/test/java/CalcTest.java", "spec/calc_spec.rb") == {"deny"}
-    assert verdicts("pytest.ini", "pyproject.toml", "web/package.json", "Makefile") == {"ask"}
+    settings = [
+        "pytest.ini",
+        "pyproject.toml",
+        "web/package.json",
+        ".npmrc",
+        "babel.config.js",
+        "GNUmakefile",
+    ]
+    assert verdicts(*settings, "build.rs", ".venv/bin/pytest", "node_modules/jest/index.js") == {"ask"}
     assert verdicts("calc.py", "src/latest.py", "src/contest_rules.go", "src/testing/util.py") == {"allow"}
 
 
