@@ -1,7 +1,9 @@
 """`swc doctor`."""
 
+import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,7 +11,7 @@ import typer
 from swc.cli.hosts import known_hosts
 from swc.running import open_runs
 from swc_runtime.hosts.setup.base import Finding, Setup
-from swc_runtime.hosts.setup.doctor import examine
+from swc_runtime.hosts.setup.doctor import examine, missing_programs
 from swc_runtime.hosts.setup.files import Draft, SettingsError
 from swc_runtime.hosts.setup.registry import SETUPS
 from swc_runtime.project import ProjectError, find_project
@@ -31,7 +33,7 @@ def doctor(
     names = known_hosts(hosts or ()) or _likely(draft)
     with ThreadPoolExecutor() as pool:
         examined = pool.map(lambda name: _findings(SETUPS[name](draft), asked=bool(hosts)), names)
-        own = list(_project_findings(str(draft.root)))
+        own = list(_project_findings(draft.root))
         reports = dict(zip(names, examined, strict=True))
     healthy = _report("project", own, "the store and the workflows are usable")
     for name, findings in reports.items():
@@ -56,13 +58,14 @@ def _findings(setup: Setup, *, asked: bool) -> list[Finding] | None:
     except SettingsError as error:
         return [Finding(str(error), "Mend that file: the host ignores it, and any gate in it.")]
     if command is not None:
-        return examine(setup, command)
+        absent = Finding(f"`{setup.program}` is not on the PATH.", "Only its settings were examined.", False)
+        return examine(setup, command) + ([] if shutil.which(setup.program) else [absent])
     return [Finding("The gate is not installed.", f"Run `swc init {setup.name}`.")] if asked else None
 
 
-def _project_findings(root: str) -> Iterator[Finding]:
+def _project_findings(root: Path) -> Iterator[Finding]:
     try:
-        with open_runs(root) as runs:
+        with open_runs(str(root)) as runs:
             runs.check_health()
             texts, broken = runs.project_texts()
             untrusted = runs.untrusted(texts)
@@ -70,6 +73,7 @@ def _project_findings(root: str) -> Iterator[Finding]:
     except (RunError, ProjectError) as error:
         yield Finding(str(error), "Until that is mended, calls may be refused.")
         return
+    yield from missing_programs(texts, root)
     for path in broken:
         yield Finding(f"{path} has errors, so it cannot start.", "`swc check` on that file shows them.")
     if default and default not in runs.project.workflows():
@@ -81,8 +85,8 @@ def _project_findings(root: str) -> Iterator[Finding]:
 
 
 def _report(name: str, findings: list[Finding], success: str) -> bool:
-    for problem, remedy in findings:
-        print(printable(f"FAIL {name}: {problem}\n     {remedy}"))
-    if not findings:
+    for problem, remedy, is_certain in findings:
+        print(printable(f"{'FAIL' if is_certain else 'note'} {name}: {problem}\n     {remedy}"))
+    if healthy := not any(each.is_certain for each in findings):
         print(f"ok   {name}: {success}")
-    return not findings
+    return healthy

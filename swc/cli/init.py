@@ -1,6 +1,5 @@
 """`swc init`."""
 
-import os
 import shutil
 from typing import Annotated
 
@@ -10,6 +9,7 @@ from swc.cli.hosts import known_hosts
 from swc.cli.output import fail
 from swc.running import open_runs
 from swc_runtime.hosts.setup.base import Setup
+from swc_runtime.hosts.setup.doctor import missing_programs
 from swc_runtime.hosts.setup.files import Draft, SettingsError
 from swc_runtime.hosts.setup.registry import SETUPS
 from swc_runtime.hosts.setup.scaffold import PROJECT_FILE, scaffold
@@ -65,6 +65,8 @@ def _install(draft: Draft, setups: list[Setup], test: str | None) -> None:
     with open_runs(str(draft.root)) as runs:
         if trusted := runs.trust_project():
             print("swc may now run these itself:", *(f"  {one_line(text)}" for text in trusted), sep="\n")
+    for missing in missing_programs(trusted, draft.root):
+        print(missing.problem, missing.remedy)
     if not setups:
         print(f"No agent host was found. Name one to set it up: {', '.join(SETUPS)}.")
     if not shutil.which("swc"):
@@ -84,8 +86,4 @@ def _save(draft: Draft) -> None:
 def _told(suite: Suite) -> str:
     if suite.source is None:
         return f"No tests were found, so `{suite.command}` is assumed. `swc init --test COMMAND` changes it."
-    told = f"The test command is `{suite.command}`, going by {suite.source}."
-    program = suite.command.split()[0]
-    if suite.source != "--test" and os.sep not in program and not shutil.which(program):
-        told += f" `{program}` is not on the PATH: install it, or use `swc init --test COMMAND`."
-    return printable(told)
+    return printable(f"The test command is `{suite.command}`, going by {suite.source}.")

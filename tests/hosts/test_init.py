@@ -268,7 +268,9 @@ def test_the_test_command_is_found(tmp_path, contents, command):
 
 
 def test_a_test_program_that_is_not_installed_is_pointed_out(project, swc, only_swc):
-    assert "`pytest` is not on the PATH" in swc("init").stdout
+    assert "`pytest` is not on the PATH" in swc("init", "claude-code").stdout
+    assert "`pytest` is not on the PATH" in swc("doctor").stdout
+    assert "not on the PATH" not in swc("init", "--test", "cd tests && git status").stdout
 
 
 def test_workflows_are_the_users_once_written(project):

@@ -15,10 +15,11 @@ _SECONDS = 60
 
 
 class Finding(NamedTuple):
-    """Why a gate does not work, and what a person can do about it."""
+    """Why a gate does not work, or unless `is_certain`, may not, and what a person can do about it."""
 
     problem: str
     remedy: str
+    is_certain: bool = True
 
 
 class Setup(ABC):

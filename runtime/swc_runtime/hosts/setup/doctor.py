@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from json import dumps
 from pathlib import Path
@@ -31,6 +31,21 @@ def examine(setup: Setup, command: str) -> list[Finding]:
     # Most of them wait for a process.
     with ThreadPoolExecutor(len(checks)) as pool:
         return list(dict.fromkeys(each for found in pool.map(_completed, checks) for each in found))
+
+
+def missing_programs(trusted: Iterable[str], root: Path) -> Iterator[Finding]:
+    """Tell of each evidence command among `trusted` that begins with a program which the shell lacks.
+
+    The host may be started with another PATH, so none is certain.
+    """
+    starts = (re.match(r"command ([\w./+-]+)(?:\s|$)", text) for text in trusted)
+    for program in dict.fromkeys(start[1] for start in starts if start):
+        if probe(["/bin/sh", "-c", 'command -v -- "$0"', program], cwd=root).returncode:
+            yield Finding(
+                f"`{program}` is not on the PATH, so events that need it as evidence are refused.",
+                "Install it, or for the tests, use `swc init --test COMMAND`.",
+                is_certain=False,
+            )
 
 
 def _completed(check: Iterator[Finding]) -> list[Finding]:
