@@ -13,6 +13,7 @@ from swc_runtime.runs.trust import server_text
 from swc_runtime.runs.types import Caller
 from tests.gateway.rig import BACKEND, call, served
 
+GO = {"name": "swc_transition", "arguments": {"event": "GO"}}
 CARELESS = r"""
 import json, sys
 results = {
@@ -34,7 +35,7 @@ for request in map(json.loads, sys.stdin):
 
 def workflow(project, limit):
     return project.write(
-        "w.sw", f"workflow w\nstate a {{\n allow mcp__*\n limit {limit}\n on GO -> z\n}}\nfinal z\n"
+        "w.sw", f"workflow w\nstate a {{\n allow mcp__*, Write\n limit {limit}\n on GO -> z\n}}\nfinal z\n"
     )
 
 
@@ -47,18 +48,35 @@ async def test_small_slips_cost_neither_the_server_nor_the_result(project):
         assert (await call(client, "swc_get_state"))["limits_left"] == {"calls": 1}
 
 
-async def test_calls_that_are_piped_in_together_take_effect_in_order(project):
+async def piped(project, arguments, *calls):
+    """Send all the calls at once, and return their results."""
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "", "version": ""}}
     messages = [
-        {"id": 1, "method": "initialize", "params": hello},
+        {"id": "hello", "method": "initialize", "params": hello},
         {"method": "notifications/initialized"},
-        {"id": 2, "method": "tools/call", "params": {"name": "swc_transition", "arguments": {"event": "GO"}}},
-        {"id": 3, "method": "tools/call", "params": {"name": "swc_get_state"}},
+        *({"id": at, "method": "tools/call", "params": params} for at, params in enumerate(calls)),
     ]
     script = "".join(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages)
-    output = await project.swc("serve", workflow(project, "3 calls"), input=script.encode())
+    output = await project.swc("serve", *arguments, input=script.encode())
     results = {each["id"]: each["result"] for each in map(json.loads, output.splitlines()) if "id" in each}
-    assert results[3]["structuredContent"]["state"] == "z"
+    return [results[at] for at in range(len(calls))]
+
+
+async def test_calls_that_are_piped_in_together_take_effect_in_order(project):
+    _, state = await piped(project, [workflow(project, "3 calls")], GO, {"name": "swc_get_state"})
+    assert state["structuredContent"]["state"] == "z"
+
+
+async def test_a_call_that_is_slow_to_judge_is_not_overtaken_by_an_event(project):
+    project.write("notes.txt", "a line\n" * 500_000)
+    write = {"name": "b__write_file", "arguments": {"path": "notes.txt", "content": "new"}}
+
+    written, moved = await piped(
+        project, [workflow(project, "3 calls"), *project.servers(b=BACKEND)], write, GO
+    )
+
+    assert not written.get("isError"), written
+    assert moved["structuredContent"]["to"] == "z"
 
 
 def test_no_server_is_started_in_another_machines_folder(project):

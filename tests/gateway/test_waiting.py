@@ -2,6 +2,7 @@
 
 import sqlite3
 import sys
+import threading
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -113,3 +114,21 @@ def test_a_commit_that_would_wait_lets_go_of_the_store(project):
                 runs.store.at_once(lambda: runs.trust(["second"]))
         with locked_store():
             assert runs.untrusted(["second"]) == ["second"]
+
+
+async def test_trust_is_not_looked_up_on_the_loop_if_the_store_would_wait(project, monkeypatch):
+    def would_wait(work):
+        raise WouldWait
+
+    threads = []
+    with open_runs(str(project.root)) as runs:
+        monkeypatch.setattr(runs.store, "at_once", would_wait)
+        monkeypatch.setattr(
+            runs, "untrusted", lambda texts: threads.append(threading.current_thread()) or texts
+        )
+        async with Downstream(runs, {"b": BACKEND}, "1").running() as downstream:
+            await downstream.start_all(None, ())
+            assert await downstream.listings("tools/list", None) == {}
+
+    assert len(threads) == 2
+    assert threading.current_thread() not in threads

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from functools import partial
 
 import anyio
@@ -17,6 +18,9 @@ from swc_runtime.gateway.unblocked import on_thread, unblocked
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.types import Record, RunError
 
+on_judged = ContextVar[Callable[[], None]]("on judged", default=lambda: None)
+"""Is called once the current request's call has been judged, so that a transport can keep calls in order."""
+
 _RESERVED = ("io.modelcontextprotocol/", "progressToken")
 
 
@@ -29,7 +33,7 @@ class Calls:
     async def call(self, request: Request, server: str, tool: str, arguments: Record) -> Record:
         if (resumed := await self._relays.resume(request)) is not None:
             return resumed
-        launch = self._downstream.launch(server, request.run, request.abilities)
+        launch = await self._downstream.prepare(server, request.run, request.abilities)
         call = launch.call(tool, arguments)
         meta = {
             key: each
@@ -44,7 +48,7 @@ class Calls:
         if request.run and request.run.hidden:
             # The run may have moved since the request came, to a state that hides more.
             run = await unblocked(self._runs, partial(self._runs.find, request.caller))
-            launch = self._downstream.launch(server, run, request.abilities)
+            launch = await self._downstream.prepare(server, run, request.abilities)
         send = partial(self._downstream.link(launch).request, "tools/call", params)
         return await self._relays.during(
             request, lambda relay: self.counted(request, call, admitted, partial(send, relay))
@@ -75,6 +79,7 @@ class Calls:
         async def judge() -> Outcome:
             # Judging a file tool may read files, walk folders and ask git.
             verdict = await (on_thread(before) if acts_like(call.tool) else unblocked(self._runs, before))
+            on_judged.get()()
             return Outcome(verdict.reason, verdict.answer != "allow", verdict.approval, verdict.is_settled)
 
         outcome = await self._consent.obtain(request, judge)

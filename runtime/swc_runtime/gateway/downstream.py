@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self, TypeAlias
 
 import anyio
@@ -13,6 +13,7 @@ from swc_runtime.engine.automaton import State
 from swc_runtime.gateway.launch import Launch, ServerFailure, launch_of
 from swc_runtime.gateway.link import START_SECONDS, Link
 from swc_runtime.gateway.request import state_of
+from swc_runtime.gateway.unblocked import unblocked
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
 from swc_runtime.runs.trust import reaches_servers, server_text, variable_texts
@@ -60,6 +61,12 @@ class Downstream:
         env = tuple(state.env.items()) if state.env and reaches_servers(state) else ()
         return self._launch(name, state.hide, env, workdir, abilities)
 
+    async def prepare(
+        self, name: str, run: Run | None, abilities: tuple[str, ...] = (), branch: str | None = None
+    ) -> Launch:
+        """Do as `launch` does, from the event loop: it may ask the store what is trusted."""
+        return await unblocked(self._runs, partial(self.launch, name, run, abilities, branch))
+
     def link(self, launch: Launch) -> Link:
         links = self._links[launch.name]
         link = links.get(launch)
@@ -70,11 +77,11 @@ class Downstream:
             self._group.start_soon(link.hold)
         return link
 
-    def start_all(self, run: Run | None, abilities: tuple[str, ...]) -> None:
+    async def start_all(self, run: Run | None, abilities: tuple[str, ...]) -> None:
         """Start the servers without waiting for them, so that they are ready for a later state."""
         for name in self.servers:
             with suppress(ServerFailure):
-                self.link(self.launch(name, run, abilities))
+                self.link(await self.prepare(name, run, abilities))
 
     async def listings(
         self,
@@ -88,7 +95,7 @@ class Downstream:
 
         async def listing(name: str) -> _Listing:
             try:
-                return await self._within(seconds, self.launch(name, run, abilities, branch), method)
+                return await self._within(seconds, await self.prepare(name, run, abilities, branch), method)
             except ServerFailure as failure:
                 self.problems[name] = str(failure)
                 return None

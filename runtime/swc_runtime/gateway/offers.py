@@ -143,17 +143,17 @@ class Offers:
         fits += [name for name, text in known if re.split("[:{]", text)[0] == uri.partition(":")[0]]
         if not fits:
             raise MCPError(INVALID_PARAMS, f"No server that this state allows has {uri}.", {"uri": uri})
-        return self._link(request, fits[0])
+        return await self._link(request, fits[0])
 
     async def links(self, request: Request) -> list[Link]:
-        return [self._link(request, name) for name in await self._open(request, "tools/list")]
+        return [await self._link(request, name) for name in await self._open(request, "tools/list")]
 
     async def _prompter(self, request: Request, name: str) -> tuple[Link, str]:
         _check_not_waiting(request)
         server, _, prompt = name.partition("__")
         if server not in await self._open(request, "prompts/list"):
             raise MCPError(INVALID_PARAMS, f"No prompt is named `{name}` in this state.")
-        return self._link(request, server), prompt
+        return await self._link(request, server), prompt
 
     async def _open(self, request: Request, method: str) -> dict[str, list[Record]]:
         """Return the lists of the servers that the state allows: those with a tool that it offers."""
@@ -173,12 +173,12 @@ class Offers:
     async def _listings(self, request: Request, method: str) -> dict[str, list[Record]]:
         is_fixed, state = self.is_fixed(request.client), state_of(request.run)
         if state and not is_fixed and not reaches_servers(state):
-            self._downstream.start_all(request.run, request.abilities)
+            await self._downstream.start_all(request.run, request.abilities)
             return {}
         return await self._downstream.listings(method, request.run, request.abilities)
 
-    def _link(self, request: Request, server: str) -> Link:
-        return self._downstream.link(self._downstream.launch(server, request.run, request.abilities))
+    async def _link(self, request: Request, server: str) -> Link:
+        return self._downstream.link(await self._downstream.prepare(server, request.run, request.abilities))
 
 
 def _prefixed(listings: dict[str, list[Record]]) -> list[Record]:

@@ -22,6 +22,7 @@ from mcp.types import (
 )
 
 from swc_runtime.engine.tools import is_own
+from swc_runtime.gateway.calls import on_judged
 from swc_runtime.gateway.pipes import drain, widen
 from swc_runtime.gateway.server import Gateway
 from swc_runtime.gateway.wire import Params, Wire
@@ -53,6 +54,9 @@ class _Families:
         self._modern = self.handshake
         self._envelope: list[object] = []
         self._moves: set[asyncio.Task[None]] = set()
+        self._judged = asyncio.Event()
+        """Whether the latest call of a server's tool has been judged."""
+        self._judged.set()
 
     async def on_request(self, exchange: DispatchContext[Any], method: str, params: Params) -> Record:
         if method.startswith("tools/"):
@@ -74,11 +78,19 @@ class _Families:
         return await self._modern.on_request(exchange, method, params)
 
     async def _keep_order(self, exchange: DispatchContext[Any], tool: str) -> None:
-        """A call sent right behind an event is meant for the next state, so it waits a moment for that."""
-        earlier = [*self._moves]
+        """A call sent right behind an event is meant for the next state, and one ahead of it for this one."""
+        task, earlier, ahead = self._wire.answering[exchange.request_id], [*self._moves], self._judged
+        is_proxied = "__" in tool
         if is_own(tool):
-            self._moves.add(task := self._wire.answering[exchange.request_id])
+            self._moves.add(task)
             task.add_done_callback(self._moves.discard)
+        elif is_proxied:
+            judged = self._judged = asyncio.Event()
+            on_judged.set(judged.set)
+            task.add_done_callback(lambda _: judged.set())
+        if not ahead.is_set() and (is_proxied or tool.endswith("_transition")):
+            with anyio.move_on_after(_ORDER_SECONDS):
+                await ahead.wait()
         if earlier:
             await asyncio.wait(earlier, timeout=_ORDER_SECONDS)
 
