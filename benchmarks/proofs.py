@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.harness import SWC, Command, table, time_processes
 from benchmarks.models.retries import Pipeline
-from benchmarks.models.shapes import SHAPES
+from benchmarks.models.shapes import PAST_THE_BUDGET, SHAPES
 
 PIPELINES = (Pipeline(3, 1, 3), Pipeline(500, 1, 3), Pipeline(25, 3, 40), Pipeline(25, 3, 70))
 
@@ -60,9 +60,17 @@ def other_shape(folder: Path, name: str) -> list[object]:
     return [name, *(cost.ms for cost in time_processes(commands, runs=2).values())]
 
 
+def undecided(folder: Path, name: str) -> list[object]:
+    (folder / "large.sw").write_text(PAST_THE_BUDGET[name]())
+    check = ["sh", "-c", 'ulimit -v 2000000; "$0" check large.sw | grep -q "error.undecided"', SWC]
+    cost = time_processes({name: Command(check, folder)}, runs=1)[name]
+    return [name, cost.ms, cost.megabytes]
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         header = ["Stages, counters, bound", "swc ms", "swc MB", "SPIN ms", "SPIN MB", "Times faster"]
         table(header, [beside_spin(folder, pipeline) for pipeline in PIPELINES])
         table(["Shape", "Proved ms", "Refuted ms", "diff ms"], [other_shape(folder, name) for name in SHAPES])
+        table(["Past the budget", "ms to `undecided`", "MB"], [undecided(folder, n) for n in PAST_THE_BUDGET])

@@ -1,8 +1,9 @@
 """Workflows of the shapes that defeat one representation of sets or another.
 
-Each ends with a property that holds, and comes with one that does not.
+Each of `SHAPES` ends with a property that holds, and comes with one that does not.
 """
 
+import random
 from typing import NamedTuple
 
 _ENDS = "on GIVE_UP -> failed\nfinal done\nfailure failed\n"
@@ -69,4 +70,34 @@ SHAPES = {
     "12 counters, each local to a stage": local_counters,
     "40 boolean vars set along a chain": many_flags,
     "200 distinct string and number guards": many_guards,
+}
+
+
+def lockstep_counters(bound: int = 1_000_000) -> str:
+    text = f"workflow lockstep\n{_ENDS}var a: int = 0\nvar b: int = 0\nstate work {{\n"
+    return text + f"  on MORE -> work if a < {bound} set a += 1, b += 1\n  on OK -> done if b > 5\n}}\n"
+
+
+def paired_claims(pairs: int = 40) -> str:
+    text = f"workflow paired\n{_ENDS}"
+    text += "".join(f"claim a{n}: number\nclaim b{n}: number\n" for n in range(pairs))
+    text += f"state first {{ on GO -> last if {' and '.join(f'a{n} > 1' for n in range(pairs))} }}\n"
+    either = " or ".join(f"(a{n} > 1 and b{n} > 1)" for n in range(pairs))
+    return text + f"state last {{ on OK -> done if {either} ask }}\n"
+
+
+def tangled_flags(flags: int = 60, lines: int = 200) -> str:
+    chance = random.Random(1)
+    text = f"workflow tangled\n{_ENDS}" + "".join(f"var f{n}: bool = false\n" for n in range(flags))
+    text += "state work {\n  on OK -> done\n"
+    for n in range(lines):
+        a, b, c, d = chance.sample(range(flags), 4)
+        text += f"  on E{n} -> work if f{a} or not f{b} set f{c} = true, f{d} = false\n"
+    return text + "}\n"
+
+
+PAST_THE_BUDGET = {
+    "two counters that rise together to a million": lockstep_counters,
+    "80 number claims, compared in pairs": paired_claims,
+    "60 flags that set one another": tangled_flags,
 }

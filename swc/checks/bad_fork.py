@@ -53,14 +53,15 @@ from collections.abc import Iterator
 
 from swc.diagnostics import Diagnostic
 from swc.verify.analysis import Analysis
-from swc.verify.places import Passed, Sent
+from swc.verify.places import Sent
 from swc.verify.stand_ins import is_stand_in
 from swc_runtime.engine.automaton import Fork
 
 
 def check(analysis: Analysis) -> Iterator[Diagnostic]:
-    marks = (item for edge, _ in analysis.model.live for item in edge.items if isinstance(item, Passed))
-    entered = {(mark.scope, mark.state.name) for mark in marks if mark.scope.parent is not None}
+    entered = {
+        (mark.scope, mark.state.name) for mark in analysis.model.passed if mark.scope.parent is not None
+    }
     for edge, sent in analysis.moves:
         line, strand = sent.line, sent.scope.strand
         if edge.step and strand is not None and line.sets:

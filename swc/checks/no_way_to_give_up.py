@@ -62,7 +62,7 @@ def check(analysis: Analysis) -> Iterator[Diagnostic]:
 def _can_just_end(place: Place) -> bool:
     assert place.state is not None
     states = place.scope.flow.states
-    return place.state.kind != "working" or any(
+    return not place.is_working or any(
         index == 0
         and (condition, ask) == (None, None)
         and isinstance(target, str)

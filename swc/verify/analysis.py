@@ -8,7 +8,7 @@ from swc.program import LineSpans, Program
 from swc.verify.data import Values
 from swc.verify.machine import Machine
 from swc.verify.model import Model, Observer
-from swc.verify.places import Edge, Passed, Sent
+from swc.verify.places import Edge, Sent
 from swc.verify.sets import Set
 from swc.verify.stand_ins import completed
 from swc.verify.stranded import stranded
@@ -29,8 +29,7 @@ class Analysis:
     @cached_property
     def entered(self) -> set[str]:
         """Name the workflow's own states that some run enters."""
-        marks = (item for edge, _ in self.model.live for item in edge.items if isinstance(item, Passed))
-        return {mark.state.name for mark in marks if mark.scope.flow is self.flow}
+        return {mark.state.name for mark in self.model.passed if mark.scope.flow is self.flow}
 
     @cached_property
     def moves(self) -> list[tuple[Edge, Sent]]:

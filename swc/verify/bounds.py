@@ -17,8 +17,7 @@ _ALLOWANCE = 1_200_000
 
 def find_bounds(plain: Model) -> Bounds | None:
     """Return the longest run's counts, if calls are limited everywhere, it ends, and counting is quick."""
-    entries = [item for edge, _ in plain.live for item in edge.items if isinstance(item, Passed)]
-    limits = [entry.state.limits.calls for entry in entries if entry.state.has_tools]
+    limits = [each.state.limits.calls for each in plain.passed if each.state.has_tools]
     if not limits or None in limits:
         return None
     try:

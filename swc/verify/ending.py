@@ -8,7 +8,7 @@ from swc.verify.arrows import Arrow, Keep, Operations, assign
 from swc.verify.calls import example
 from swc.verify.machine import Machine
 from swc.verify.model import Model, Observer
-from swc.verify.paths import GOAL, shortest_path
+from swc.verify.paths import GOAL
 from swc.verify.places import Begun, Fired, Mark, Sent
 from swc.verify.replay import UNCONFIRMED, Replay
 from swc.verify.report import Undecided
@@ -30,8 +30,7 @@ def read_after_end(plain: Model, program: Program, subject: Subject) -> tuple[St
     goals = [Arrow(place.node, GOAL, exposed) for place in machine.places if not place.is_working]
     if not any(map(model.reached.through, goals)):
         return None
-    path = shortest_path(model.space, [*(arrow for _, arrow in model.live), *goals], model.seeds)
-    assert path is not None
+    path = model.shortest_run(goals)
     movers: list[Worker | None] = []
     replay = Replay(model, program, lambda step, worker, moved: movers.append(worker)).follow(path)
     end = replay.situation.position.state

@@ -6,7 +6,8 @@ from functools import cached_property
 from swc.verify.arrows import Add, Arrow, Either, Forget, Keep, Operation, Operations, assign
 from swc.verify.data import Store, Values, Variable, named_in
 from swc.verify.machine import Machine
-from swc.verify.places import Begun, Edge, Item, Mark, Returned, Scope, Sent
+from swc.verify.paths import Hop, shortest_path
+from swc.verify.places import Begun, Edge, Item, Mark, Passed, Returned, Scope, Sent
 from swc.verify.search import Reached, spread
 from swc.verify.sets import EVERYTHING, NOTHING, Set
 from swc_runtime.engine.automaton import Datum, Line
@@ -64,6 +65,17 @@ class Model:
         """List the edges that some run takes."""
         pairs = zip(self.machine.edges, self.arrows, strict=True)
         return [(edge, arrow) for edge, arrow in pairs if self.reached.through(arrow)]
+
+    @cached_property
+    def passed(self) -> list[Passed]:
+        """List the entries to states, and the returns and departures, that some run makes."""
+        return [item for edge, _ in self.live for item in edge.items if isinstance(item, Passed)]
+
+    def shortest_run(self, goals: Sequence[Arrow]) -> list[Hop]:
+        """Return a shortest path through one of `goals`, which lead to GOAL. Some run must reach one."""
+        path = shortest_path(self.space, [*(arrow for _, arrow in self.live), *goals], self.seeds)
+        assert path is not None
+        return path
 
     def remembered(self, scope: Scope) -> list[Variable]:
         """List the claims and evidence of `scope` that have a dimension between events."""

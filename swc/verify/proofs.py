@@ -8,7 +8,7 @@ from swc.verify.arrows import Arrow, Keep, Operations, assign
 from swc.verify.data import Variable
 from swc.verify.machine import Machine
 from swc.verify.model import Model, Observer
-from swc.verify.paths import GOAL, Hop, shortest_path
+from swc.verify.paths import GOAL, Hop
 from swc.verify.places import Begun, Mark, Passed, Place, Scope
 from swc.verify.sets import EVERYTHING, NOTHING, Set
 from swc.verify.subjects import Use, is_entry, uses
@@ -147,9 +147,7 @@ def find_violation(plain: Model, proof: Proof) -> Violation | None:
     model, alarms = alarms_raised(plain, proof)
     if not alarms:
         return None
-    arrows = [arrow for _, arrow in model.live] + [alarm.arrow for alarm in alarms]
-    path = shortest_path(model.space, arrows, model.seeds)
-    assert path is not None
+    path = model.shortest_run([alarm.arrow for alarm in alarms])
     return Violation(model, path, next(alarm.use for alarm in alarms if alarm.arrow is path[-1].arrow))
 
 

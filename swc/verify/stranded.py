@@ -6,7 +6,7 @@ from swc.diagnostics import Step
 from swc.program import Program
 from swc.verify.arrows import Arrow, Keep, apply, backwards
 from swc.verify.model import Model
-from swc.verify.paths import GOAL, shortest_path
+from swc.verify.paths import GOAL
 from swc.verify.places import Edge, Place
 from swc.verify.replay import Replay
 from swc.verify.search import spread
@@ -56,11 +56,9 @@ def run_into(
     plain: Model, program: Program, group: list[tuple[Place, Set]]
 ) -> tuple[Worker, tuple[Step, ...]]:
     """Return a shortest run into one of the places of `group`, and the worker that it strands."""
-    goals = {id(a := Arrow(place.node, GOAL, [Keep(points)])): (a, place) for place, points in group}
-    arrows = [arrow for _, arrow in plain.live] + [arrow for arrow, _ in goals.values()]
-    path = shortest_path(plain.space, arrows, plain.seeds)
-    assert path is not None
-    place = goals[id(path[-1].arrow)][1]
+    goals = [Arrow(place.node, GOAL, [Keep(points)]) for place, points in group]
+    path = plain.shortest_run(goals)
+    place = next(place for goal, (place, _) in zip(goals, group, strict=True) if goal is path[-1].arrow)
     assert place.state is not None
     replay = Replay(plain, program).follow(path)
     worker = replay.worker(place.scope, place.state)

@@ -150,7 +150,6 @@ def _endless_points(model: Model, moves: list[_Move]) -> dict[int, Set]:
 
 def _lasso(model: Model, moves: list[_Move], core: dict[int, Set]) -> Lasso:
     space, machine = model.space, model.machine
-    everywhere = [arrow for _, arrow in model.live]
     stable = {place.node for place in machine.places}
     # Values that no move here tests may go on changing without ending the loop.
     levels = tested([each for _, arrow in moves for each in arrow.operations])
@@ -164,8 +163,7 @@ def _lasso(model: Model, moves: list[_Move], core: dict[int, Set]) -> Lasso:
     ahead = {node: points for node, points in core.items() if node in stable}
     while True:
         goals = [Arrow(node, GOAL, [Keep(points)]) for node, points in ahead.items()]
-        lead = shortest_path(space, everywhere + goals, model.seeds)
-        assert lead is not None
+        lead = model.shortest_run(goals)
         node, point = lead[-1].arrow.source, lead[-1].before
         seeds = {node: space.only({**point, moved.level: 0})}
         again = Arrow(node, GOAL, [Keep(space.only(point, levels)), Keep(space.equals(moved, 1))])

@@ -305,7 +305,7 @@ def _side_by_side(new, old, now, then):
 def _freer(new, old):
     rank = ["deny", "ask", "allow"].index
     reads = old.has_tools and verdict(old, "Edit") == "deny"
-    tools = any(rank(verdict(new, tool)) > rank(verdict(old, tool)) for tool in ("Edit", "Bash"))
+    tools = any(rank(verdict(new, tool)) > rank(verdict(old, tool)) for tool in CALLS)
     limit = new.has_tools and (new.limits.calls or 99) > (old.limits.calls or 99)
     return tools or limit or (new.has_tools and verdict(new, "Edit") == "deny" and not reads)
 

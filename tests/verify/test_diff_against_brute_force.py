@@ -5,6 +5,7 @@ from swc.verify.diff.compare import compare
 from tests.verify.brute_force import permits_more
 from tests.verify.generate import blocks, drafts
 from tests.verify.test_against_brute_force import resolved
+from tests.verify.test_diff import workflow
 
 EDITS = [
     (") ask", ")"),
@@ -59,3 +60,13 @@ def test_renaming_changes_nothing(draft):
     renamed = draft._replace(head=[text], blocks={})
 
     assert compare(resolved(draft).workflow, resolved(renamed).workflow).verdict == "equivalent"
+
+
+def test_the_read_tool_is_new_beside_a_shell_that_reads():
+    old, new = (
+        workflow(f"workflow w\nstate s {{ allow {tool}\non A -> done }}\nfinal done")
+        for tool in ('Bash("git push")', "Read")
+    )
+
+    assert permits_more(new, old)
+    assert compare(old, new).newly_allowed[-1].call.startswith("Read")
