@@ -53,6 +53,8 @@ def replaced_lines(text: str | None, replacements: Iterable[tuple[str, str, bool
 
 
 def _distance(before: str, after: str) -> int:
+    if before == after:
+        return 0
     old, new = _lines(before), _lines(after)
     if not old or not new:
         return len(old) + len(new)
