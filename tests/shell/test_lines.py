@@ -165,3 +165,8 @@ def test_a_path_with_unknown_parts_is_followed_through_links(project, line, verd
         (project.root / "web" / name).symlink_to(target)
 
     assert project.decide("open", line).verdict == verdict
+
+
+def test_an_entry_is_credited_only_with_what_it_matches(shared_project):
+    assert shared_project.decide("tests", "npm view left-pad").rule == "allow Read"
+    assert shared_project.decide("tests", "pytest -x").rule == 'allow Bash("pytest")'

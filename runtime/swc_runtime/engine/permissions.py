@@ -166,7 +166,9 @@ class Permissions:
         if tool == "Bash":
             grants += self._grants(reader for reader in READERS if self.gate(reader)[0] != "deny")
         usable = [(verdict, rule) for verdict, rule in grants if not rule.scopes or checks(rule)]
-        return ("allow", f"{usable[0][0]} {rule_text(usable[0][1])}") if usable else ("deny", "")
+        # An entry is credited only with the commands that it matches.
+        deciding = (f"{v} {rule_text(rule)}" for v, rule in usable if tool != "Bash" or not rule.scopes)
+        return ("allow", next(deciding, "")) if usable else ("deny", "")
 
     def _access(self, tool: str, how: How, scratch: bool = False, listed: bool = False) -> Access:
         """Say where `tool` may read or change files, within `scratch` space or elsewhere.
