@@ -3,6 +3,7 @@
 import pytest
 
 from swc_runtime.engine.effects import ToolCall
+from swc_runtime.runs.briefing import facts
 from swc_runtime.runs.types import Caller, RunError, UnclearRequest
 
 LIMITED = """
@@ -276,3 +277,12 @@ def test_giving_up_unlocks_no_file_and_no_variable(world, rules):
     assert world.answer("Read", "db/schema.sql") == "deny"
     assert world.answer("Bash", "cat db/schema.sql") == "deny"
     assert world.answer("Bash", "echo $DB_URL") == "deny"
+
+
+def test_scopes_that_two_denied_tools_share_are_told_once():
+    record = {key: {} for key in ("allowed_tools", "limits_left", "claims", "data", "env")}
+    denied = ['Edit("a", "b")', 'Write("a", "b")', 'Read("a")', "Bash"]
+
+    told = facts(record | {"denied_tools": denied})
+
+    assert told["Denied"] == 'Edit("a", "b"), Write(the same), Read("a"), Bash'

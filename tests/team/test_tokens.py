@@ -132,5 +132,5 @@ def test_without_psycopg_the_message_says_what_to_install(tmp_path):
         check=False,
     )
 
-    assert done.returncode == 1 and "swc-lang[postgres]" in done.stderr
+    assert done.returncode == 1 and ".[postgres]" in done.stderr
     assert "hunter2" not in done.stderr and "Traceback" not in done.stderr

@@ -1,5 +1,8 @@
 """Where a run stands: as text for the agent, and as JSON for `swc_get_state` and `swc status`."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from swc_runtime.engine.automaton import Line
 from swc_runtime.engine.permissions import allowed_text
 from swc_runtime.engine.situation import Worker, workers
@@ -76,13 +79,20 @@ def facts(record: Record) -> dict[str, str]:
     """Word the rules and data of a `state_record`, by label, leaving out what is empty."""
     parts = {
         "Tools": record["allowed_tools"] or ["none"],
-        "Denied": record["denied_tools"],
+        "Denied": list(_unrepeated(record["denied_tools"])),
         "Limits left": [f"{count} {unit}" for unit, count in record["limits_left"].items()],
         "Data you may send": [f"{name} ({kind})" for name, kind in record["claims"].items()],
         "Data": [f"{name} = {value_text(value)[:200]}" for name, value in record["data"].items()],
         "Commands need": [f"{name}={value_text(value)}" for name, value in record["env"].items()],
     }
     return {label: ", ".join(items) for label, items in parts.items() if items}
+
+
+def _unrepeated(rules: list[str]) -> Iterator[str]:
+    """Give a list of scopes once where rules in a row share it, as `Edit` and `Write` often do."""
+    for before, rule in pairwise(["", *rules]):
+        tool, _, scopes = rule.partition("(")
+        yield f"{tool}(the same)" if '", "' in scopes and scopes == before.partition("(")[2] else rule
 
 
 def transition_text(transition: Record) -> str:

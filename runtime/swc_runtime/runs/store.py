@@ -42,7 +42,8 @@ def open_store() -> "Store":
     except ImportError as error:
         raise StoreError(
             "SWC_STORE is set, and PostgreSQL needs psycopg, which cannot be imported. "
-            "Run `pip install 'swc-lang[postgres]'`, or unset SWC_STORE to keep runs in SQLite."
+            "Install swc again from its clone with `pipx install --force '.[postgres]'`, "
+            "or unset SWC_STORE to keep runs in SQLite."
         ) from error
     return Store(Postgres(url, SCHEMA, VERSION), is_shared=True)
 
