@@ -12,8 +12,8 @@ from swc_runtime.engine.decision import Decision, decide, reading_after
 from swc_runtime.engine.effects import Change, Effect, Effects, Reading, ToolCall
 from swc_runtime.engine.hypothetical import imagine
 from swc_runtime.engine.situation import Worker, workers
+from swc_runtime.engine.spending import Usage
 from swc_runtime.engine.tools import canonical
-from swc_runtime.engine.usage import Usage
 from swc_runtime.engine.values import Json
 from swc_runtime.engine.wording import rule_text
 

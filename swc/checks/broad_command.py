@@ -46,7 +46,7 @@ def check(program: Program) -> Iterator[Diagnostic]:
     }
     if not entries:
         return
-    from swc_runtime.engine.programs.entries import is_broad
+    from swc_runtime.engine.programs.reach import is_broad
 
     for (entry, span), subject in entries.items():
         if is_broad(entry):

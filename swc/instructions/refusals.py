@@ -69,7 +69,7 @@ def _entries(state: State) -> list[str] | None:
 
 def _command(entry: str) -> Command:
     # The table of programs is loaded only for a state that lists commands.
-    from swc_runtime.engine.programs.entries import entry_command
+    from swc_runtime.engine.programs.reach import entry_command
 
     return entry_command(entry)
 

@@ -8,7 +8,7 @@ from swc_runtime.effects.calls import effects_of
 from swc_runtime.engine.decision import Found, decide, decide_by_policy, decide_found
 from swc_runtime.engine.effects import Effects, ToolCall
 from swc_runtime.engine.permissions import can_edit, offers
-from swc_runtime.engine.usage import Usage, left
+from swc_runtime.engine.spending import Usage, left
 from tests.calls.rules import state, workflow
 
 

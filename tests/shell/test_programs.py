@@ -4,7 +4,7 @@ import pytest
 
 from swc_runtime.engine.automaton import Rule, State
 from swc_runtime.engine.programs.classify import classify
-from swc_runtime.engine.programs.entries import is_broad, rewrites_tree
+from swc_runtime.engine.programs.reach import is_broad, rewrites_tree
 from swc_runtime.engine.programs.table import PROGRAMS
 
 

@@ -6,7 +6,7 @@ from swc_runtime.agent.tools.catalogue import TOOLS, Tool, object_schema, signat
 from swc_runtime.engine.automaton import Datum
 from swc_runtime.engine.permissions import offers, permissions_of
 from swc_runtime.engine.situation import Worker
-from swc_runtime.engine.usage import Cost, Overrun, Usage, spend
+from swc_runtime.engine.spending import Cost, Overrun, Usage, spend
 from swc_runtime.runs.types import Record
 
 TRANSITION = "swc_transition"

@@ -15,7 +15,7 @@ from textual.widgets import Footer, Input, RichLog, Static
 
 from swc_runtime.agent.diagram import Diagram
 from swc_runtime.engine.situation import workers
-from swc_runtime.engine.usage import left
+from swc_runtime.engine.spending import left
 from swc_runtime.runs.briefing import question_text
 from swc_runtime.runs.history import ROUTINE, entry_record, entry_text, read_log
 from swc_runtime.runs.run import Run

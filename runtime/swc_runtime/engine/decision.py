@@ -10,8 +10,8 @@ from swc_runtime.engine.protected import CACHES, is_protected
 from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.refusals import events_text, refusal_text, verdict_text
 from swc_runtime.engine.rulings import Ruling, is_scratch, quoted, rule_on, rule_on_change, too_many
+from swc_runtime.engine.spending import UNUSED, Cost, Overrun, Usage, spend
 from swc_runtime.engine.tools import READERS, always_passes
-from swc_runtime.engine.usage import UNUSED, Cost, Overrun, Usage, spend
 
 _ONE_CALL = Cost()
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from swc_runtime.engine.effects import Command, Words
 from swc_runtime.engine.patterns import name_matches
-from swc_runtime.engine.programs.entries import entry_command
+from swc_runtime.engine.programs.reach import entry_command
 from swc_runtime.engine.programs.table import PROGRAMS
 from swc_runtime.engine.programs.usage import UNKNOWN
 

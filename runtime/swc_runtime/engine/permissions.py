@@ -99,7 +99,7 @@ class Permissions:
         listed = [*self.entries("allow"), *self.entries("ask")]
         if not listed or self.gate("Bash")[0] == "deny":
             return []
-        from swc_runtime.engine.programs.entries import rewrites_tree
+        from swc_runtime.engine.programs.reach import rewrites_tree
 
         return [entry for entry in listed if rewrites_tree(entry.text)]
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from swc_runtime.engine.automaton import Line
 from swc_runtime.engine.permissions import allowed_text
 from swc_runtime.engine.situation import Worker, workers
+from swc_runtime.engine.spending import left
 from swc_runtime.engine.step import evidence_for
-from swc_runtime.engine.usage import left
 from swc_runtime.engine.wording import condition_text, rule_text, some_of, target_text, type_text, value_text
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.types import Record

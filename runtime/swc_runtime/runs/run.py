@@ -7,8 +7,8 @@ from swc_runtime.engine.automaton import Rule, State, Workflow
 from swc_runtime.engine.decision import reading_after
 from swc_runtime.engine.records import NamedTuple
 from swc_runtime.engine.situation import Situation, Worker, situation_from_json
+from swc_runtime.engine.spending import Usage
 from swc_runtime.engine.step import Moved, find_worker
-from swc_runtime.engine.usage import Usage
 from swc_runtime.runs.privacy import Secrets
 from swc_runtime.runs.types import Elsewhere, Record
 

@@ -1,7 +1,7 @@
 """What a visit has used."""
 
 from swc_runtime.engine.automaton import Limits
-from swc_runtime.engine.usage import READINGS_KEPT, Cost, Overrun, Usage, spend
+from swc_runtime.engine.spending import READINGS_KEPT, Cost, Overrun, Usage, spend
 
 
 def test_a_long_visit_stops_growing_and_still_counts_rereads():
