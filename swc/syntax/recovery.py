@@ -21,18 +21,15 @@ def recover(parser: Parser, tokens: list[Token], stuck: int | None, *, only_firs
         known, token = len(parser.diagnostics), tokens[stuck]
         is_echo = token.span.line == line or resume > last
         resume = _Recovery(parser, tokens, brackets, stuck).run()
+        is_past_a_limit = parser.diagnostics[-1].code == "too-large"
         # More on the same line, a file that breaks off, or the partner of a wrong brace is the same mistake.
         about_braces = mistakes.is_about_braces(parser.diagnostics[-1])
-        if is_echo or (miscounted and about_braces):
+        if not is_past_a_limit and (is_echo or (miscounted and about_braces)):
             del parser.diagnostics[known:]
         if not about_braces:
             line = token.span.line
             miscounted |= token.kind != "STRING" and ("{" in token.text or "}" in token.text)
-        if (
-            only_first
-            or len(parser.diagnostics) >= MAX_MISTAKES
-            or parser.diagnostics[-1].code == "too-large"
-        ):
+        if only_first or is_past_a_limit or len(parser.diagnostics) >= MAX_MISTAKES:
             parser.unwind(2)
             return
         stuck = parser.feed(tokens, resume)

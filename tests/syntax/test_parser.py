@@ -106,6 +106,12 @@ def test_past_a_limit_of_size_there_is_one_message(make):
     assert [each.code for each in parse(make(), "a.sw")[1]] == ["too-large"]
 
 
+def test_a_limit_ends_the_parse_even_on_a_line_that_has_had_its_mistake():
+    text = "gaurd g = " + "(" * (limits.MAX_DEPTH + 1)
+
+    assert [each.code for each in parse(text, "a.sw")[1]] == ["syntax", "too-large"]
+
+
 def test_other_text_gets_a_bounded_number_of_messages():
     assert len(parse("Dear reader, this is a letter.\n" * 1000, "a.sw")[1]) == limits.MAX_MISTAKES
 
