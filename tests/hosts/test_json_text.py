@@ -71,3 +71,9 @@ def test_a_repeated_key_is_refused_since_one_would_be_lost():
 def test_what_is_never_closed_is_refused(text):
     with pytest.raises(ValueError, match="line 1"):
         parse(text, comments=True)
+
+
+@pytest.mark.parametrize("text", ["{,}", '{"a": [ // none\n,]}'])
+def test_a_comma_trails_only_a_value(text):
+    with pytest.raises(ValueError, match="Expecting"):
+        parse(text, comments=True)
