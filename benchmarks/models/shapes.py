@@ -75,7 +75,9 @@ SHAPES = {
 
 def lockstep_counters(bound: int = 1_000_000) -> str:
     text = f"workflow lockstep\n{_ENDS}var a: int = 0\nvar b: int = 0\nstate work {{\n"
-    return text + f"  on MORE -> work if a < {bound} set a += 1, b += 1\n  on OK -> done if b > 5\n}}\n"
+    return (
+        text + f"  on MORE -> work if a < {bound} set a += 1, b += 1\n  on OK -> done if b == {bound}\n}}\n"
+    )
 
 
 def paired_claims(pairs: int = 40) -> str:
