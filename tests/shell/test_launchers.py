@@ -81,6 +81,7 @@ def test_a_deny_holds_for_a_command_that_is_handed_on(shared_project, form):
         ("secrets", "tmux send-keys env Enter", "deny"),
         ("no-env", "sops -d .env", "deny"),
         ("secrets", "tmux show-environment", "deny"),
+        ("write", "parallel --arg-file=jobs", "deny"),
         ("write", "screen -dm rm -rf src", "deny"),
         ("write", "ssh localhost swc approve", "deny"),
         ("tests", "valgrind pytest", "deny"),

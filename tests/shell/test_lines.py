@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from swc_runtime.effects.paths import Paths, site_of
 from swc_runtime.engine.automaton import Limits, Rule, State
 from swc_runtime.engine.effects import Change, Command, Reading, Unparseable
 
@@ -170,3 +171,10 @@ def test_a_path_with_unknown_parts_is_followed_through_links(project, line, verd
 def test_an_entry_is_credited_only_with_what_it_matches(shared_project):
     assert shared_project.decide("tests", "npm view left-pad").rule == "allow Read"
     assert shared_project.decide("tests", "pytest -x").rule == 'allow Bash("pytest")'
+
+
+def test_a_descriptor_is_not_taken_for_the_judges_own(project):
+    with open(project.root / "README.md") as file:
+        path = f"/dev/fd/{file.fileno()}"
+        assert Paths(site_of(str(project.root))).real(path) == path
+        assert Paths(site_of(str(project.root))).real(f"/dev/..{path}") == path

@@ -50,7 +50,8 @@ class Lister:
             glob = os.path.join(folder, glob.removeprefix(walk.path).lstrip("/"))
         for found, linked in visit(walk._replace(path=folder), self._effort.spend):
             path = found.replace(os.sep, "/")
-            if not glob or name_matches(glob, path) or name_matches(f"{glob}/*", path):
-                yield paths.name(path)
-                if follow and linked:
-                    yield paths.name(paths.real(path))
+            named = not glob
+            for each in (path, paths.real(path)) if follow and linked else (path,):
+                # Where a link is named, so is what it leads to.
+                if named := named or name_matches(glob, each) or name_matches(f"{glob}/*", each):
+                    yield paths.name(each)

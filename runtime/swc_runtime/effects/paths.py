@@ -79,7 +79,8 @@ class Paths:
 
     def _on_disk(self, path: str) -> str:
         if path not in self._resolved:
-            self._resolved[path] = _real(path)
+            # `/dev/fd/3` would lead to a file of this process, and not of the command.
+            self._resolved[path] = os.path.normpath(path) if is_device(path) else _real(path)
             self.effort.spend(FILE + WORD * path.count("/") + len(path) // CHARACTERS_A_STEP)
         return self._resolved[path]
 

@@ -40,14 +40,15 @@ def script(usage: Usage, arguments: Arguments, words: Words) -> Words:
 
 
 def parallel(usage: Usage, arguments: Arguments, words: Words) -> Words:
-    usage.fed_by = "elsewhere" if ":::" in words or "::::" in words else "stdin"
+    is_given = ":::" in words or "::::" in words or arguments.has("read")
+    usage.fed_by = "elsewhere" if is_given else "stdin"
     template = " ".join(takewhile(lambda word: not word.startswith(":::"), arguments.operands))
     if template:
         filled = re.sub(r"\{[./\d]*\}", UNKNOWN, template)
         usage.scripts.append((filled if UNKNOWN in filled else f"{filled} {UNKNOWN}", ()))
     elif [word for word in words if word.startswith(":::")] == [":::"]:
         usage.scripts += [(command, ()) for command in arguments.operands[1:]]
-    elif arguments.operands:
+    elif is_given:
         usage.opaque = "it puts its commands together as it runs"
     elif usage.setting.stdin is not None:
         return ("sh",)

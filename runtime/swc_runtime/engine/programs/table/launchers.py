@@ -72,7 +72,8 @@ _SESSIONS = {
 _REPEATS = {
     "parallel, sem": Program(
         "other",
-        "-j|-P|--jobs= -n= -N= -I=replace --halt= --delay= --timeout= --retries= --joblog= --colsep= --id=",
+        "-j|-P|--jobs= -n= -N= -I=replace --halt= --delay= --timeout= --retries= --joblog= --colsep= --id= "
+        "-a|--arg-file=read",
         "command",
         reader="launching.parallel",
     ),
