@@ -1,4 +1,4 @@
-"""A key looks like a restriction, and would silently not apply.
+r"""A key, name, command or path looks like a restriction, and would silently not apply.
 
 Statewright drops a key that it does not know, so a misspelt or misplaced restriction leaves the agent free.
 Spell the key as the format does and put it where it belongs, or move it under `meta` if it is only a note.
@@ -29,12 +29,32 @@ Without `allowed_tools`, that state allows every tool.
   }
 }
 ```
+
+Names, commands and paths in another notation get this error too. The message gives the mended text.
+
+| Written | Write |
+|---|---|
+| `Bash("npm publish:*")` | `Bash("npm publish")` |
+| `Bash("git push, git tag")`, `Bash("git {push,tag}")` | `Bash("git push", "git tag")` |
+| `Bash("^git push.*")` | `Bash("git push")` |
+| `deny Bash("curl * && sh")` | An entry for each command |
+| `Edit("tests/**, docs/**")` | `Edit("tests/**", "docs/**")` |
+| `Edit("^src/.*$")`, `Edit("src\\**")` | `Edit("src/**")` |
+| `Edit("src/**.py")` | `Edit("src/**/*.py")` |
+| `Read("$HOME/.ssh")` | `Read("~/.ssh")` |
+| `Edit("!tests/**")`, alone in its list | `Edit("**", "!tests/**")` |
+| `deny mcp__github` | `deny mcp__github__*` |
+
+After a program that runs scripts or tasks, the colon is taken as meant: `"npm run test:*"` matches
+`npm run test:unit`, and not `npm run test`. To keep any other such character, put it in single quotes in a
+command, and in square brackets in a path.
 """
 
 from collections.abc import Iterator
 
 from swc.canonical.keys import strays
-from swc.diagnostics import Diagnostic
+from swc.diagnostics import Diagnostic, Fix
+from swc.mistakes.unknown_tool import meant_names
 from swc.syntax import tree
 
 
@@ -52,10 +72,14 @@ def check(file: tree.File) -> Iterator[Diagnostic]:
 
 
 def _scopes_in_names(rule: tree.Permission, state: str | None) -> Iterator[Diagnostic]:
-    """Report names such as `Bash(rm:*)`, which are a host's notation and match no tool."""
+    """Report names such as `Bash(rm:*)` and `mcp__github`, which are a host's notation and match no tool."""
     for name, _, span in rule.tools:
         if "(" in name.text:
             message = f"no tool is named `{name.text}`, so this stops nothing"
             tool = name.text.partition("(")[0]
             advice = f'name the whole tool; in .sw, `{rule.kind} {tool}("...")` takes a scope'
             yield Diagnostic("ignored-restriction", span, message, advice, state)
+        elif meant := meant_names(name.text):
+            message = f"no tool is named `{name.text}`, so this stops nothing"
+            fixes = () if span.file.lower().endswith(".json") else (Fix(f"Write {meant}", name.span, meant),)
+            yield Diagnostic("ignored-restriction", span, message, f"write `{meant}`", state, fixes=fixes)

@@ -4,6 +4,9 @@ The name may be a state, guard, claim, var, evidence, type, library or the subje
 case-sensitive. The analysis stops here, so that one slip gives one message, and a misspelt subject never
 counts as proved.
 
+A name that a standard library declares, or the `project.sw` beside the file, needs that library's `use` line.
+Without it, `deny GitPush` would deny a tool that nobody has.
+
 ```sw error
 workflow review
 
@@ -29,6 +32,7 @@ final finished
 ```
 """
 
+import re
 import unicodedata
 from collections.abc import Collection
 
@@ -37,6 +41,8 @@ from swc.syntax import phrases, tree
 from swc_runtime.engine.wording import name_text, value_text
 
 _LONGEST_COMPARED = 200
+_A_SLIP = 0.85
+_A_YES = re.compile(r"ap+rov|confirm|consent|permission|sign(ed)?.?off|human|\Aask(ed)?\Z", re.IGNORECASE)
 
 
 def undefined(kind: str, name: tree.Name, known: Collection[str], advice: str) -> Diagnostic:
@@ -64,6 +70,14 @@ def creations(name: tree.Name, after: Span) -> tuple[Fix, ...]:
     )
 
 
+def taking_in(use: str, file: tree.File) -> Fix:
+    """Offer to add the line `use` below the last such line of `file`, or else below its header."""
+    above = [each for each in file.statements if isinstance(each, tree.Use | tree.Header)]
+    line = above[-1].span.end_line + 1 if above else 1
+    text = f"{use}\n\n" if not above else f"{use}\n" if isinstance(above[-1], tree.Use) else f"\n{use}\n"
+    return Fix(f"Add `{use}`", Span(file.span.file, line, 1, line, 1), text)
+
+
 def nearest(text: str, known: Collection[str], likeness: float = 0.6) -> str | None:
     """Return the known name most like `text`, whatever its case, if any is like enough."""
     from difflib import get_close_matches
@@ -71,6 +85,11 @@ def nearest(text: str, known: Collection[str], likeness: float = 0.6) -> str | N
     lowered = {name.lower()[:_LONGEST_COMPARED]: name for name in sorted(known, reverse=True)}
     found = get_close_matches(text.lower()[:_LONGEST_COMPARED], lowered, 1, likeness)
     return lowered[found[0]] if found else None
+
+
+def means_a_yes(text: str, known: Collection[str]) -> bool:
+    """Tell whether an undeclared name stands for a person's yes, and is no slip for one that is `known`."""
+    return _A_YES.search(text) is not None and nearest(text, known, _A_SLIP) is None
 
 
 def _as_seen(text: str) -> str:

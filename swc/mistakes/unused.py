@@ -3,8 +3,9 @@
 That often means a check that was meant to be enforced and is not: evidence is measured only for an event
 whose condition names it. What a library declares is never reported.
 
-An entry of `Bash("...")` that no command matches is unused too. Each command of a line is judged alone, so
-`"cd web && make"` matches neither, and `"git push:*"` is a host's way to write `"git push"`.
+An allowed command that nothing matches is unused too. Each command of a line is judged alone, so
+`"cd web && make"` matches neither. The warning is also given for a scope that may be in another notation, as
+`"vercel deploy:*"` and `"src, docs"` may. Where that is sure, it is an `ignored-restriction`.
 
 ```sw error
 workflow fix
@@ -39,11 +40,11 @@ failure failed
 ```
 """
 
-import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
 from swc.diagnostics import Diagnostic, Fix
+from swc.mistakes import habits
 from swc.program import Program
 from swc.syntax import tree
 from swc_runtime.engine.tools import canonical
@@ -51,29 +52,19 @@ from swc_runtime.engine.wording import value_text
 
 Declaration: TypeAlias = tree.Variable | tree.Evidence | tree.Guard | tree.ToolSet
 
-_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|\\.""")
-_OPERATOR = re.compile(r"&&|;\s|\s\|\|?\s")
-_HOST_PREFIX = re.compile(r"((?:git )?[\w-]+):\*")
-"""After other words a colon may be meant, as in `npm run test:*`."""
-
 
 def check(program: Program) -> Iterator[Diagnostic]:
     entries = {
         (entry, span): None if span in spans.inherited else name
         for name, spans in program.spans.states.items()
-        for verb in ("allow", "ask", "deny")
-        for rule, span in spans.rules.get(verb, ())
+        for rule, span in spans.rules.get("allow", ())
         if canonical(rule.tool) == "Bash"
         for entry in rule.scopes
     }
     for (entry, span), subject in entries.items():
-        if _OPERATOR.search(_QUOTED.sub("_", entry)):
-            advice = "each command of a line is judged alone; give each an entry of its own"
-        elif prefix := _HOST_PREFIX.fullmatch(entry):
-            advice = f"an entry matches by its leading words; write {value_text(prefix[1])}"
-        else:
-            continue
-        yield Diagnostic("unused", span, f"{value_text(entry)} matches no command", advice, subject)
+        if habits.joins_commands(entry) and not habits.in_command(tree.Text(entry, span)):
+            message = f"{value_text(entry)} matches no command"
+            yield Diagnostic("unused", span, message, habits.ONE_COMMAND, subject)
 
 
 def unused(node: Declaration, is_set: bool, is_json: bool) -> Diagnostic:

@@ -7,18 +7,21 @@ from swc.diagnostics import Span
 from swc.mistakes.duplicate_name import duplicate
 from swc.mistakes.recursive_call import circle
 from swc.mistakes.type_mismatch import comparison_problem, not_a_condition
+from swc.mistakes.undefined_name import means_a_yes, nearest
 from swc.program import APPROVED
 from swc.resolve.scope import Scope
 from swc.syntax import tree
 from swc.syntax.limits import MAX_COMPARISONS
 from swc_runtime.engine.automaton import Datum
 from swc_runtime.engine.conditions import Compare, Condition, Junction, Named, Not
+from swc_runtime.engine.wording import name_text
 
 MAX_HEIGHT = 150
 """The most levels in one condition, with each guard written out."""
 
 _APPROVAL = Datum("evidence", "bool")
 _DEFINE_GUARD = 'define it under "guards"'
+_A_YES = f"a line that ends with `ask` waits for a person's yes, which a proof calls `{APPROVED}`"
 
 
 class Resolved(NamedTuple):
@@ -46,7 +49,7 @@ class Conditions:
         self._guards: dict[str, Resolved | None] = {}
         self._open: list[str] = []
         self._overflowed = False
-        self._users_declare = False
+        self._in_proof = False
 
     def for_line(self, node: tree.Condition) -> Condition | None:
         found = self._use(node)
@@ -59,10 +62,9 @@ class Conditions:
         return found and found.condition
 
     def for_proof(self, node: tree.Condition) -> Condition | None:
-        # A library may state a property of data that each of its users declares.
-        self._users_declare = self._scope.header is None
+        self._in_proof = True
         found = self._use(node)
-        self._users_declare = False
+        self._in_proof = False
         if found is None:
             return None
         for named, declared in ((found.data, self._scope.data), (found.guards, self._scope.guards)):
@@ -161,12 +163,20 @@ class Conditions:
             return self._data[name.text]
         if name.text == APPROVED:
             return _APPROVAL
-        if not self._users_declare:
+        # A library may state a property of data that each of its users declares.
+        users_declare = self._in_proof and self._scope.header is None
+        if not users_declare and not self._scope.lacks_use(name, "evidence", "claim", "var", "guard"):
             kind = "guard, claim, var or evidence" if or_guard else "claim, var or evidence"
             known = [*self._data, *(self._scope.guards if or_guard else ())]
             advice = "declare it as `evidence` if a command measures it, or as a `claim` if the agent says it"
             if self._scope.is_json and name.span.file == self._scope.file:
                 kind, advice = "guard", _DEFINE_GUARD
+            elif means_a_yes(name.text, known):
+                # Advice to declare it would put the agent's word in the place of a person's.
+                known = [APPROVED] if self._in_proof and nearest(name.text, [APPROVED]) else []
+                advice = _A_YES
+            elif self._in_proof and name.text in self._scope.states:
+                known, advice = [], f"that is a state; write `only after {name_text(name.text)}`"
             self._problems.undefined(kind, name, known, advice)
         return None
 

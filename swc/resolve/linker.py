@@ -15,6 +15,7 @@ from swc.resolve.loader import Loader, Source, Unreadable
 from swc.resolve.problems import Problems, TooManyMistakes
 from swc.resolve.rules import Rules
 from swc.resolve.scope import Scope
+from swc.resolve.shelf import Shelf
 from swc.syntax import tree
 from swc.syntax.parser import parse
 from swc_runtime.engine.automaton import Rule, State
@@ -36,6 +37,7 @@ class Linker:
         self.texts: dict[str, str] = {}
         self.trees: dict[str, tree.File] = {}
         self._loader = loader
+        self._shelf = Shelf(loader)
         self._origin = origin
         self._is_garbled = False
         self._called: dict[str, Program | None] = {}
@@ -67,7 +69,7 @@ class Linker:
         if self.problems.stops:
             return state
         # The policy's other lines may name what only a workflow declares.
-        scope = Scope([*layers.found, Layer(tree.File((), span=nowhere))], self.problems)
+        scope = Scope([*layers.found, Layer(tree.File((), span=nowhere))], self.problems, shelf=self._shelf)
         statements = (each for layer in layers.found for each in layer.tree.statements)
         permissions = (each for each in statements if isinstance(each, tree.Permission))
         block = Rules(scope, {}, lambda _: None).block(permissions)
@@ -99,7 +101,8 @@ class Linker:
         for layer in layers.found:
             problems.add(*ignored_restriction.check(layer.tree), *unknown_key.check(layer.tree))
 
-        scope = Scope(layers.found, problems, is_json(Source(file.span.file, self.texts[file.span.file])))
+        source = Source(file.span.file, self.texts[file.span.file])
+        scope = Scope(layers.found, problems, is_json(source), self._shelf)
         if header is None:
             Assembly(scope, lambda _: None)
             return None

@@ -56,8 +56,11 @@ class Proofs:
             return Subject("state", name)
         if is_set or name in self._tools or name.startswith("mcp__"):
             text = rule_text(Rule(name, tuple(each.text for each in node.scopes)))
-            return Subject("tool", text, tuple(member.rule for member in self._rules.tools.expand(node)))
-        if scope.header is not None:
+            members = self._rules.tools.expand(node)
+            for member in members:
+                self._rules.tools.check_restriction(member)
+            return Subject("tool", text, tuple(member.rule for member in members))
+        if not self._rules.tools.lacks_use(node.name) and scope.header is not None:
             states = () if node.scopes else (*scope.states, "success", "approval")
             known = [*states, *scope.tool_sets, *BUILT_IN, *sorted(self._tools - set(KNOWN_NAMES))]
             advice = (

@@ -82,6 +82,8 @@ class Rules:
             # An unmet need is the fault of the line that has it, not of the set that it names.
             at_use = permission.kind == "needs" and self.tools.set_named(tool.name) is not None
             for member in self.tools.expand(tool):
+                if permission.kind in ("ask", "deny"):
+                    self.tools.check_restriction(member)
                 rules.append(member.rule)
                 written += [Written(each.rule, tool.span) if at_use else each for each in member.written()]
 

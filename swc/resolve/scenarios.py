@@ -60,7 +60,8 @@ class Scenarios:
 
     def _check_tool(self, name: tree.Name) -> None:
         """Every state refuses a misspelt tool, so a test of one would always pass."""
-        if name.text not in self._tools.named and (meant := meant_tool(name.text)):
+        is_known = name.text in self._tools.named or self._tools.lacks_use(name)
+        if not is_known and (meant := meant_tool(name.text)):
             self._scope.problems.undefined("tool", name, [meant])
 
     def _size(self, lines: tree.Value, calls: list[Rule]) -> int:

@@ -5,9 +5,11 @@ from typing import TypeAlias, TypeVar
 
 from swc.diagnostics import Diagnostic, Fix, Span
 from swc.mistakes.duplicate_name import duplicate
-from swc.mistakes.undefined_name import creations
+from swc.mistakes.undefined_name import creations, taking_in
 from swc.resolve.libraries import Layer, header_of
+from swc.resolve.loader import NoFiles
 from swc.resolve.problems import Problems
+from swc.resolve.shelf import Shelf
 from swc.syntax import tree
 from swc_runtime.engine.wording import name_text
 
@@ -22,7 +24,10 @@ class Scope:
     says: `restated` pairs the policy's declaration with the workflow's, which must mean the same.
     """
 
-    def __init__(self, layers: Sequence[Layer], problems: Problems, is_json: bool = False) -> None:
+    def __init__(
+        self, layers: Sequence[Layer], problems: Problems, is_json: bool = False, shelf: Shelf | None = None
+    ) -> None:
+        self._shelf = shelf or Shelf(NoFiles())
         self.layers = layers
         self.problems = problems
         self.is_json = is_json
@@ -56,6 +61,32 @@ class Scope:
                 advice = 'add it under "states"'
             self.problems.undefined("state", name, self.states, advice, within, fixes)
         return name.text
+
+    def on_the_shelf(self, name: tree.Name, *keywords: str) -> dict[str, str]:
+        """Map what libraries declare to the `use` line that the file of `name` needs. JSON can use none."""
+        file = name.span.file
+        return {} if self.is_json and file == self.file else self._shelf.uses(file, *keywords)
+
+    def lacks_use(self, name: tree.Name, *keywords: str) -> bool:
+        """Tell whether a library that was not taken in declares `name`, and report it if so."""
+        use = self.on_the_shelf(name, *keywords).get(name.text)
+        if use is None:
+            return False
+        file = next(layer.tree for layer in self.layers if layer.tree.span.file == name.span.file)
+        kind, advice = (
+            "tool set" if "tools" in keywords else "value or guard",
+            f"add `{use}`, which declares it",
+        )
+        if "tools" in keywords and name.text != name.text.lower():
+            advice += f"; for a tool of your own by that name, write `{name.text.lower()}`"
+        fixes = (taking_in(use, file),)
+        if self.header is None and name.span.file not in self.policy_files and "tools" in keywords:
+            # Whoever uses this library may take the other in.
+            message = f"no tool set is named `{name.text}` here"
+            self.problems.add(Diagnostic("unknown-tool", name.span, message, advice, fixes=fixes))
+        else:
+            self.problems.undefined(kind, name, (), advice, fixes=fixes)
+        return True
 
     def means_guard(self, name: tree.Name) -> bool:
         """Tell whether a bare name is a guard. A workflow's cannot stand in for the policy's own data."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from swc.diagnostics import Diagnostic, Span
+from swc.mistakes import habits
 from swc.mistakes.recursive_call import circle
 from swc.mistakes.undefined_name import nearest, respelling
 from swc.program import Written
@@ -14,6 +15,7 @@ from swc.syntax.pasted import lookalike
 from swc_runtime.engine.automaton import Rule
 from swc_runtime.engine.patterns import path_problem
 from swc_runtime.engine.tools import BUILT_IN, EDITORS, READERS, acts_like, canonical
+from swc_runtime.engine.wording import value_text
 
 _PLAINLY_MEANT = 0.85
 """How like a set's name an unknown tool must be, to be taken for a slip and not for the user's own tool."""
@@ -59,12 +61,17 @@ class Tools:
             return declared if declared.span.file in scope.policy_files else None
         return None if scope.is_json and name.span.file == scope.file != declared.span.file else declared
 
+    def lacks_use(self, name: tree.Name) -> bool:
+        """Tell whether `name`, which is no set here, is one in a library, and report it if so."""
+        is_tool = canonical(name.text) in BUILT_IN or name.text.startswith("mcp__") or "*" in name.text
+        return not is_tool and self._scope.lacks_use(name, "tools")
+
     def expand(self, tool: tree.Tool) -> list[Member]:
         scopes = tuple(scope.text for scope in tool.scopes)
         spans = tuple(scope.span for scope in tool.scopes)
         declared = self.set_named(tool.name)
         if declared is None:
-            self._notice_slip(tool.name)
+            self._check_name(tool.name)
             self.named.add(tool.name.text)
             members = [Member(Rule(tool.name.text), tool.span)]
         else:
@@ -79,8 +86,23 @@ class Tools:
     def check_path(self, pattern: tree.Text) -> None:
         if pasted := lookalike(pattern.text, is_command=False):
             self._problems.report("syntax", pattern.span, *pasted)
-        elif problem := path_problem(pattern.text):
-            self._problems.report("syntax", pattern.span, f"this pattern would not match as meant: {problem}")
+            return
+        habit = habits.in_path(pattern)
+        if problem := path_problem(pattern.text):
+            message = f"this pattern would not match as meant: {problem}"
+            fixes = habit.fixes if habit else ()
+            advice = f"write `{fixes[0].text}`" if fixes else ""
+            self._problems.add(Diagnostic("syntax", pattern.span, message, advice, fixes=fixes))
+        elif habit:
+            self._problems.add(habit)
+
+    def check_restriction(self, member: Member) -> None:
+        """Report what would leave a `deny`, an `ask` or a proof with nothing to apply to."""
+        if acts_like(member.rule.tool) == "Bash":
+            for entry, span in zip(member.rule.scopes, member.scope_spans, strict=True):
+                if habits.joins_commands(entry) and not habits.in_command(tree.Text(entry, span)):
+                    message = f"{value_text(entry)} matches no command"
+                    self._problems.report("ignored-restriction", span, message, habits.ONE_COMMAND)
 
     def _members(self, declared: tree.ToolSet, span: Span) -> list[Member]:
         name = declared.name.text
@@ -97,13 +119,19 @@ class Tools:
         return self._sets.get(name, [])
 
     def _check_scopes(self, rule: Rule, tool: tree.Tool) -> None:
-        like = acts_like(rule.tool)
+        like, texts = acts_like(rule.tool), {scope.text for scope in tool.scopes}
         if rule.scopes:
             message = f"`{tool.name.text}` already gives `{rule.tool}` a scope, so it cannot take another"
             self._problems.report("type-mismatch", tool.span, message, "name the tools one by one here")
         elif rule.tool == "*" or like not in (None, "Bash", *READERS, *EDITORS):
             advice = "`Bash` takes commands, and the tools that read or edit take paths; drop the brackets"
+            if like == "WebFetch":
+                advice = "swc does not tell one address from another; drop the brackets, to mean every fetch"
             self._problems.report("type-mismatch", tool.span, f"`{rule.tool}` takes no scope", advice)
+        elif like in (*READERS, *EDITORS) and all(scope.text.startswith("!") for scope in tool.scopes):
+            message = "a list of nothing but `!` patterns matches no path"
+            advice = 'an exception follows what it is taken from, in the same list: `"**", "!tests/**"`'
+            self._problems.report("ignored-restriction", tool.span, message, advice)
         for scope in tool.scopes:
             if not scope.text.strip():
                 self._problems.report("type-mismatch", scope.span, "a command or path cannot be empty")
@@ -111,16 +139,23 @@ class Tools:
                 self.check_path(scope)
             elif like == "Bash":
                 check_command(scope, self._problems)
+                # Beside the plain entry, `:*` can only be there for the colon.
+                is_meant = scope.text.endswith(":*") and scope.text[:-2] in texts
+                if not is_meant and (habit := habits.in_command(scope)):
+                    self._problems.add(habit)
 
-    def _notice_slip(self, name: tree.Name) -> None:
-        """A misspelt set would pass for a tool that nobody has, and a `deny` of it would deny nothing."""
-        sets = self._scope.tool_sets
-        if not sets or name.text in self.named or name.text in sets or canonical(name.text) in BUILT_IN:
+    def _check_name(self, name: tree.Name) -> None:
+        """A set that is misspelt or not taken in would pass for a tool, and a `deny` of it deny nothing."""
+        if canonical(name.text) in BUILT_IN or self.lacks_use(name) or name.text in self.named:
             return
-        if meant := nearest(name.text, sets.keys() - self._open, _PLAINLY_MEANT):
+        sets, uses = self._scope.tool_sets, {}
+        if name.text[:1].isupper():
+            uses = self._scope.on_the_shelf(name, "tools")
+        if name.text in sets or not (sets or uses):
+            return
+        if meant := nearest(name.text, {*sets, *uses} - {*self._open}, _PLAINLY_MEANT):
             self.used.add(meant)
             message = f"no tool or tool set is named `{name.text}`"
+            advice = f"did you mean `{meant}`{'' if meant in sets else f', with `{uses[meant]}`'}?"
             fixes = (respelling(name, meant),)
-            self._problems.add(
-                Diagnostic("unknown-tool", name.span, message, f"did you mean `{meant}`?", fixes=fixes)
-            )
+            self._problems.add(Diagnostic("unknown-tool", name.span, message, advice, fixes=fixes))

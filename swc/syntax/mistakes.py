@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Sequence
 
 from swc.diagnostics import Diagnostic, Fix, Label, Span
@@ -27,7 +28,9 @@ ACTIONS = frozenset(f"'{keyword}'" for keyword in ACTION_FORMS)
 STATEMENTS = DECLARATIONS | RULES | ACTIONS
 
 _BREAKS = "a line may break only after a comma or inside brackets"
+_NO_ELSE = "for when a condition fails, add a second line for that event with no `if`: `on EVENT -> failed`"
 _LONGEST_SHOWN = 40
+_HOST_RULE = re.compile(r"(\w+)\((.+)\)")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = "“”„‘’«'"  # noqa: RUF001
 _COMPARISONS = ("'=='", "'!='", "'<'", "'<='", "'>'", "'>='", "'in'", "'contains'", "'exists'")
@@ -65,7 +68,7 @@ def explain(statement: Sequence[Token], found: Token, following: Token, expected
     if problem := _wrong_sign(found, expected) or _bad_token(found):
         return problem
     if not statement:
-        return _bad_start(found, expected)
+        return _bad_start(found, following, expected)
     previous = statement[-1]
     if previous.kind == "','" and found.kind in ("']'", "'}'"):
         return trailing_comma(previous)
@@ -197,7 +200,7 @@ def _bad_string(found: Token) -> Diagnostic:
     )
 
 
-def _bad_start(found: Token, expected: list[str]) -> Diagnostic:
+def _bad_start(found: Token, following: Token, expected: list[str]) -> Diagnostic:
     shown = _shown(found)
     if found.kind in ("'}'", "')'", "']'"):
         return Diagnostic("syntax", found.span, f"this {shown} closes nothing", "remove it")
@@ -206,7 +209,12 @@ def _bad_start(found: Token, expected: list[str]) -> Diagnostic:
         return Diagnostic("syntax", found.span, message, "move it to the top level of the file")
     if found.kind in ACTIONS:
         return Diagnostic("syntax", found.span, f"{shown} belongs in a test", 'put it in `test "..." { }`')
-    if found.text in ("if", "set", "then", "else", "and", "or", "->"):
+    if found.text == "else":
+        joined = (
+            "" if following.text in ("->", "if") else "after `call` or `fork`, join it to the line above; "
+        )
+        return Diagnostic("syntax", found.span, f"a line cannot start with {shown}", joined + _NO_ELSE)
+    if found.text in ("if", "set", "then", "and", "or", "->"):
         help_ = f"join it to the line above; {_BREAKS}"
         return Diagnostic("syntax", found.span, f"a line cannot start with {shown}", help_)
     if "NAME" in expected:
@@ -231,8 +239,13 @@ def _advice(
 ) -> tuple[str, tuple[Fix, ...]]:
     previous = statement[-1]
     word = found.kind == "NAME" or found.may_be_name
+    if statement[0].text == "on" and found.text in ("else", "otherwise") and "NEWLINE" in expected:
+        return _NO_ELSE, ()
     if breaks_early(found, following, expected):
         return f"join the next line to this one; {_BREAKS}", ()
+    if found.kind == "STRING" and "NAME" in expected and (rule := _HOST_RULE.fullmatch(found.value)):
+        tool = f"{rule[1]}({quote(rule[2])})"
+        return f"only the command or path has quotes: `{tool}`", _write(found, tool)
     if found.kind == "STRING" and "NAME" in expected:
         name = found.value if is_bare(found.value) else quote_name(found.value)
         return "a name has no quotes; one with spaces or signs goes in backticks", _write(found, name)

@@ -32,8 +32,8 @@ def test_a_fork_that_lacks_a_brace_is_one_mistake(opening, closing):
     ("rule", "expected"),
     [
         ('allow Bash("cd web && make")', ["unused"]),
-        ('deny Bash("curl * | sh")', ["unused"]),
-        ('deny Bash("git push:*")', ["unused"]),
+        ('deny Bash("curl * | sh")', ["ignored-restriction"]),
+        ('deny Bash("git push:*")', ["ignored-restriction"]),
         ("allow `Bash(git status:*)`", ["unknown-tool"]),
         ("deny `Bash(rm:*)`", ["ignored-restriction"]),
         ("""allow Bash("npm run test:*", "grep 'a | b'")""", []),
