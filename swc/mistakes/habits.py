@@ -15,6 +15,8 @@ from swc_runtime.engine.patterns import MAX_PATTERN
 ONE_COMMAND = "each command of a line is judged alone; give each an entry of its own"
 
 _MOST_MENDS = 32
+_ODD = re.compile(r"[^\w./*~!= -]|\*\*[^/]| .*\.\*|(?:\A|[*/!]) | \*")
+"""Every habit has one of these. Most scopes have none, and are spared compiling the rest."""
 _HIDDEN = "\0"
 _QUOTED = r"""'[^']*'|"[^"]*"|\\[^sb]"""
 _ESCAPED = r"\\.|\[[^\]\[]*\]"
@@ -58,7 +60,7 @@ def joins_commands(entry: str) -> bool:
 
 
 def _reported(scope: tree.Text, find: Callable[[str], Habit | None], keep: str) -> Diagnostic | None:
-    habit = find(scope.text) if len(scope.text) <= MAX_PATTERN else None
+    habit = find(scope.text) if len(scope.text) <= MAX_PATTERN and _ODD.search(scope.text) else None
     if habit is None:
         return None
     mended = ", ".join(map(quote, _mended(habit.texts, find)))
