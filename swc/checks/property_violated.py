@@ -36,13 +36,15 @@ prove done requires tests_pass
 ```
 """
 
-from swc.diagnostics import Diagnostic
-from swc.program import APPROVED, Proof
+from swc.diagnostics import Diagnostic, Label
+from swc.program import APPROVED, Program, Proof
 from swc.verify.analysis import Analysis
 from swc.verify.ending import read_after_end
+from swc.verify.handover import bad_handover, started_with
 from swc.verify.proofs import find_violation
 from swc.verify.refutation import Refutation, refute
-from swc.verify.replay import Replay
+from swc.verify.replay import UNCONFIRMED, Replay
+from swc.verify.report import Undecided
 from swc.verify.termination import find_lasso
 from swc_runtime.engine.conditions import comparisons
 from swc_runtime.engine.wording import value_text
@@ -59,6 +61,30 @@ def check(analysis: Analysis, proof: Proof) -> Diagnostic | None:
     cause, help = _explain(proof, refuted)
     message = f"`{proof.text}` does not hold: {cause}"
     return Diagnostic("property-violated", proof.span, message, help, refuted.state, refuted.trace)
+
+
+def check_call(caller: Program, name: str, proof: Proof) -> Diagnostic | None:
+    """Return a run in which `caller` starts its callee `name` with claims that break the callee's `proof`."""
+    handover = bad_handover(caller, name, proof)
+    if handover is None:
+        return None
+    callee = caller.callees[name]
+    started = check(Analysis(started_with(callee, handover.claims)._replace(proofs=(proof,))), proof)
+    if started is None:
+        raise Undecided(UNCONFIRMED)
+    if check(Analysis(callee._replace(proofs=(proof,))), proof):
+        return None  # It fails whoever calls it, which the callee's own check reports.
+    call = handover.trace[-1]
+    inside = (step._replace(workflow=callee.workflow.name, branch=call.branch) for step in started.trace)
+    return Diagnostic(
+        "property-violated",
+        call.span or caller.spans.name,
+        f"this call can start `{name}` with {value_text(dict(handover.claims))}, and then {started.message}",
+        f"guard this line, pass other values in `with`, or begin `{name}` with a state that checks them",
+        call.state,
+        (*handover.trace, *(step._replace(span=None) for step in inside)),
+        labels=(Label(proof.span, f"`{name}` promises this"),),
+    )
 
 
 def _unlocked(analysis: Analysis, proof: Proof) -> Diagnostic | None:

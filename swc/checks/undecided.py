@@ -43,5 +43,6 @@ def workflow(program: Program, reason: Undecided) -> Diagnostic:
     return Diagnostic("undecided", program.spans.name, message, _HELP)
 
 
-def proof(unsettled: Proof, reason: Undecided) -> Diagnostic:
-    return Diagnostic("undecided", unsettled.span, f"`{unsettled.text}` is not proved: {reason}", _HELP)
+def proof(unsettled: Proof, reason: Undecided, caller: Program | None = None) -> Diagnostic:
+    when = f" for the claims that `{caller.workflow.name}` calls it with" if caller else ""
+    return Diagnostic("undecided", unsettled.span, f"`{unsettled.text}` is not proved{when}: {reason}", _HELP)

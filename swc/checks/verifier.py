@@ -76,5 +76,11 @@ def _check_runs(program: Program) -> Report:
                 proved.append(proof)
         except Undecided as reason:
             diagnostics.append(undecided.proof(proof, reason))
+    for name, proof in ((name, each) for name, callee in program.callees.items() for each in callee.proofs):
+        try:
+            if violated := property_violated.check_call(program, name, proof):
+                diagnostics.append(violated)
+        except Undecided as reason:
+            diagnostics.append(undecided.proof(proof, reason, program))
     sound = all(each.severity == "warning" for each in diagnostics)
     return Report(tuple(diagnostics), tuple(proved), find_bounds(analysis.model) if sound else None)

@@ -1,6 +1,6 @@
 """What is known of one program's runs, worked out once and shared by the checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from swc.diagnostics import Span
@@ -13,16 +13,16 @@ from swc.verify.sets import Set
 from swc.verify.stand_ins import completed
 from swc.verify.stranded import stranded
 from swc_runtime.engine.automaton import Line, State
-from swc_runtime.engine.conditions import Condition, comparisons
+from swc_runtime.engine.conditions import Compare, Condition, comparisons
 
 
 class Analysis:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, told_apart: Iterable[Compare] = ()) -> None:
+        """Values are remembered as closely as the proofs need, and the comparisons `told_apart`."""
         self.program = program
         self.flow, flows = completed(program.workflow)
-        self.values = Values(
-            flows, (each for proof in program.proofs for each in comparisons(proof.condition))
-        )
+        in_proofs = (each for proof in program.proofs for each in comparisons(proof.condition))
+        self.values = Values(flows, [*in_proofs, *told_apart])
         self.machine = Machine(self.flow, self.values)
         self.model = Model(self.machine, Observer())
 

@@ -101,6 +101,13 @@ class Variable:
             return int(value)
         return [self._marks(cell) for cell in self.cells].index(self._marks(data))
 
+    def converts_by_cell(self, other: Datum) -> bool:
+        """Tell whether the values of each cell are all of the type of `other`, or none of them."""
+        types = (self.datum.type, other.type)
+        if types == ("string", "choice"):
+            return all(Compare(self.name, "==", each) in self._told_apart for each in other.choices)
+        return not self.is_open or other.type in ("any", self.datum.type) or types == ("int", "number")
+
     def describe(self, points: Set) -> str | None:
         """Say which values of this var are in `points`, a set over its dimension alone."""
         if points is EVERYTHING:

@@ -170,7 +170,7 @@ class Model:
                 arrives = merged(destination.flow.data, {}, cell)
                 copied = assign(self.space, there.dimension, there.index(arrives)) if arrives else ()
                 options.append([Keep(self.space.equals(here.dimension, index)), *copied])
-            if here.is_open and here.datum.type != there.datum.type:
+            if not here.converts_by_cell(there.datum):
                 # One cell of the source may hold values of every cell of the other type, or of none.
                 options += [(), [Forget(there.dimension.level)]]
             yield Either(tuple(options))
