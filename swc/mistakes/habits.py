@@ -46,12 +46,12 @@ class Habit(NamedTuple):
     is_sure: bool = True
 
 
-def in_command(entry: tree.Text) -> Diagnostic | None:
-    return _reported(entry, _command_habit, _KEEP_COMMAND)
+def in_command(entry: tree.Text, *, is_harmless: bool = False) -> Diagnostic | None:
+    return _reported(entry, _command_habit, _KEEP_COMMAND, is_harmless)
 
 
-def in_path(pattern: tree.Text) -> Diagnostic | None:
-    return _reported(pattern, _path_habit, _KEEP_PATH)
+def in_path(pattern: tree.Text, *, is_harmless: bool = False) -> Diagnostic | None:
+    return _reported(pattern, _path_habit, _KEEP_PATH, is_harmless)
 
 
 def joins_commands(entry: str) -> bool:
@@ -59,14 +59,16 @@ def joins_commands(entry: str) -> bool:
     return re.search(_OPERATOR, _masked(entry, _QUOTED)) is not None
 
 
-def _reported(scope: tree.Text, find: Callable[[str], Habit | None], keep: str) -> Diagnostic | None:
+def _reported(
+    scope: tree.Text, find: Callable[[str], Habit | None], keep: str, is_harmless: bool
+) -> Diagnostic | None:
     habit = find(scope.text) if len(scope.text) <= MAX_PATTERN and _ODD.search(scope.text) else None
     if habit is None:
         return None
     mended = ", ".join(map(quote, _mended(habit.texts, find)))
     can_fix = mended and not scope.span.file.lower().endswith(".json")
     return Diagnostic(
-        "ignored-restriction" if habit.is_sure else "unused",
+        "ignored-restriction" if habit.is_sure and not is_harmless else "unused",
         scope.span,
         f"{quote(scope.text)} {'would' if habit.is_sure else 'may'} not match as meant: {habit.cause}",
         "; ".join(filter(None, (mended and f"write `{mended}`", habit.advice or keep))),

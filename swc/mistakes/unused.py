@@ -4,8 +4,8 @@ That often means a check that was meant to be enforced and is not: evidence is m
 whose condition names it. What a library declares is never reported.
 
 An allowed command that nothing matches is unused too. Each command of a line is judged alone, so
-`"cd web && make"` matches neither. The warning is also given for a scope that may be in another notation, as
-`"vercel deploy:*"` and `"src, docs"` may. Where that is sure, it is an `ignored-restriction`.
+`"cd web && make"` matches neither. The warning is also given for a scope in another notation, such as
+`"npm test:*"`, in an `allow` line or where it may be meant. Otherwise that is an `ignored-restriction`.
 
 ```sw error
 workflow fix

@@ -81,7 +81,7 @@ class Rules:
         for tool in permission.tools:
             # An unmet need is the fault of the line that has it, not of the set that it names.
             at_use = permission.kind == "needs" and self.tools.set_named(tool.name) is not None
-            for member in self.tools.expand(tool):
+            for member in self.tools.expand(tool, grants=permission.kind == "allow"):
                 if permission.kind in ("ask", "deny"):
                     self.tools.check_restriction(member)
                 rules.append(member.rule)

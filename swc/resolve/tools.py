@@ -66,7 +66,8 @@ class Tools:
         is_tool = canonical(name.text) in BUILT_IN or name.text.startswith("mcp__") or "*" in name.text
         return not is_tool and self._scope.lacks_use(name, "tools")
 
-    def expand(self, tool: tree.Tool) -> list[Member]:
+    def expand(self, tool: tree.Tool, *, grants: bool = False) -> list[Member]:
+        """Where a tool `grants`, a scope that misses its mark leaves nothing open, and is only warned of."""
         scopes = tuple(scope.text for scope in tool.scopes)
         spans = tuple(scope.span for scope in tool.scopes)
         declared = self.set_named(tool.name)
@@ -80,14 +81,14 @@ class Tools:
         if not scopes:
             return members
         for member in members:
-            self._check_scopes(member.rule, tool)
+            self._check_scopes(member.rule, tool, grants)
         return [Member(Rule(member.rule.tool, scopes), tool.span, spans) for member in members]
 
-    def check_path(self, pattern: tree.Text) -> None:
+    def check_path(self, pattern: tree.Text, *, grants: bool = False) -> None:
         if pasted := lookalike(pattern.text, is_command=False):
             self._problems.report("syntax", pattern.span, *pasted)
             return
-        habit = habits.in_path(pattern)
+        habit = habits.in_path(pattern, is_harmless=grants and not pattern.text.startswith("!"))
         if problem := path_problem(pattern.text):
             message = f"this pattern would not match as meant: {problem}"
             fixes = habit.fixes if habit else ()
@@ -118,7 +119,7 @@ class Tools:
             self._open.pop()
         return self._sets.get(name, [])
 
-    def _check_scopes(self, rule: Rule, tool: tree.Tool) -> None:
+    def _check_scopes(self, rule: Rule, tool: tree.Tool, grants: bool) -> None:
         like, texts = acts_like(rule.tool), {scope.text for scope in tool.scopes}
         if rule.scopes:
             message = f"`{tool.name.text}` already gives `{rule.tool}` a scope, so it cannot take another"
@@ -136,12 +137,12 @@ class Tools:
             if not scope.text.strip():
                 self._problems.report("type-mismatch", scope.span, "a command or path cannot be empty")
             elif like in (*READERS, *EDITORS):
-                self.check_path(scope)
+                self.check_path(scope, grants=grants)
             elif like == "Bash":
                 check_command(scope, self._problems)
                 # Beside the plain entry, `:*` can only be there for the colon.
                 is_meant = scope.text.endswith(":*") and scope.text[:-2] in texts
-                if not is_meant and (habit := habits.in_command(scope)):
+                if not is_meant and (habit := habits.in_command(scope, is_harmless=grants)):
                     self._problems.add(habit)
 
     def _check_name(self, name: tree.Name) -> None:

@@ -152,14 +152,21 @@ def test_another_notation_is_an_error_with_the_mended_text(written, meant):
 @pytest.mark.parametrize(
     "top",
     [
-        'allow Bash("npm test:*")',
+        'allow Edit("**", "!a/**, b/**")',
         'ask Bash("npm test:*")',
         'tools T = Bash("npm test:*")\nallow T',
         'interrupt i on "db/**, sql/**" -> work',
     ],
 )
-def test_another_notation_is_an_error_wherever_it_stands(top):
+def test_another_notation_is_an_error_wherever_it_could_leave_something_open(top):
     assert [each.code for each in compile_text(flow(top), verify=False).errors] == ["ignored-restriction"]
+
+
+@pytest.mark.parametrize("tool", ['Bash("npm test:*")', 'Write("src/**.py")'])
+def test_where_it_only_grants_less_it_is_a_warning(tool):
+    (warning,) = compile_text(flow(f"allow {tool}")).diagnostics
+
+    assert (warning.severity, bool(warning.fixes)) == ("warning", True)
 
 
 @pytest.mark.parametrize(
