@@ -30,8 +30,8 @@ Without `allowed_tools`, that state allows every tool.
 }
 ```
 
-Names, commands and paths in another notation get this error too, or in an `allow` line, a warning. The message
-gives the mended text.
+Names, commands and paths in another notation get this error too, or in an `allow` line, a warning.
+The message gives the mended text.
 
 | Written | Write |
 |---|---|
