@@ -94,7 +94,8 @@ def _unlocked(analysis: Analysis, proof: Proof) -> Diagnostic | None:
     if trace is None:
         return None
     end = trace[-1]
-    message = f"`{proof.text}` does not hold: once the run has ended in `{end.state}`, it admits {end.call}"
+    ended = f"the branch `{end.branch}` has ended" if end.branch else f"the run has ended in `{end.state}`"
+    message = f"`{proof.text}` does not hold: once {ended}, it admits {end.call}"
     help = "the agent may still read after the end, so deny these files at top level"
     return Diagnostic("property-violated", proof.span, message, help, end.state, trace)
 

@@ -1,5 +1,6 @@
-"""Whether ending a run lets the agent read a file that a proof says it never reads."""
+"""Whether ending a run or a branch lets the agent read a file that a proof says it never reads."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from swc.diagnostics import Step
@@ -12,32 +13,66 @@ from swc.verify.paths import GOAL
 from swc.verify.places import Begun, Fired, Mark, Sent
 from swc.verify.replay import UNCONFIRMED, Replay
 from swc.verify.report import Undecided
-from swc.verify.sets import Dimension
+from swc.verify.sets import EVERYTHING, Dimension
 from swc_runtime.engine.automaton import State
 from swc_runtime.engine.decision import reading_after
-from swc_runtime.engine.situation import Worker
+from swc_runtime.engine.situation import workers
+from swc_runtime.engine.step import find_worker
 from swc_runtime.engine.tools import READERS, acts_like
 
 
 def read_after_end(plain: Model, program: Program, subject: Subject) -> tuple[Step, ...] | None:
-    """Return a run that ends, and then reads one of the files that `subject` names."""
-    machine = plain.machine
+    """Return a run in which it or a branch ends, and then reads one of the files that `subject` names."""
+    machine, flow = plain.machine, plain.machine.root.flow
     watch = _LastState(machine, subject)
     if not any(watch.reading(place.state) for place in machine.places if place.is_working and place.state):
         return None
-    model = Model(machine, watch)
-    exposed = [Keep(model.space.equals(watch.exposed, 1))]
-    goals = [Arrow(place.node, GOAL, exposed) for place in machine.places if not place.is_working]
+    model, first = Model(machine, watch), flow.states[flow.start]
+    goals = [*_ends(machine, Keep(model.space.equals(watch.exposed, 1)))]
+    goals += _cancellations(model) if watch.reading(first) else ()
     if not any(map(model.reached.through, goals)):
         return None
     path = model.shortest_run(goals)
-    movers: list[Worker | None] = []
-    replay = Replay(model, program, lambda step, worker, moved: movers.append(worker)).follow(path)
-    end = replay.situation.position.state
-    call = movers[-1] and watch.reading(movers[-1].state)
-    if not call or machine.root.flow.states[end].kind == "working":
-        raise Undecided(UNCONFIRMED)
-    return *replay.trace, Step(end, call=call, span=program.spans.states[end].name)
+    replay = Replay(model, program)
+    last = max(index for index, hop in enumerate(path) if not hop.arrow.free)
+    before = workers(flow, replay.follow(path[:last]).situation)
+    mover = replay.follow(path[last:]).trace[-1].branch
+    end = flow.states[replay.situation.position.state]
+    if end.kind != "working":
+        ended = [(None, each.state) for each in before if each.branch == mover]
+    else:
+        # A branch that the join cancels ended from no state, and reads as if from the first.
+        gone = (each for each in before if not find_worker(flow, replay.situation, each.branch))
+        ended = [(each.branch, each.state if each.branch == mover else first) for each in gone]
+    for branch, state in ended:
+        if call := watch.reading(state):
+            return *replay.trace, Step(
+                end.name, call=call, branch=branch, span=program.spans.states[end.name].name
+            )
+    raise Undecided(UNCONFIRMED)
+
+
+def _ends(machine: Machine, exposed: Keep) -> Iterator[Arrow]:
+    """Yield a goal for each place where the latest step has ended the run, or its own branch."""
+    for place in machine.places:
+        if not place.is_working:
+            yield Arrow(place.node, GOAL, [exposed])
+    for split in machine.splits.values():
+        over = machine.space.union(map(machine.finished, split.strands))
+        yield Arrow(split.joining.node, GOAL, [exposed, Keep(over)])
+
+
+def _cancellations(model: Model) -> Iterator[Arrow]:
+    """Yield a goal for each way in which a join cancels a branch, and the run goes on."""
+    machine, space = model.machine, model.space
+    splits = {split.joining: split for split in machine.splits.values()}
+    finals = {place for place in machine.places if not place.is_working}
+    for edge in machine.edges:
+        if edge.source in splits and edge.cause is not None and edge.target not in finals:
+            all_over = space.intersection(map(machine.finished, splits[edge.source].strands))
+            yield Arrow(
+                edge.source.node, GOAL, [Keep(space.without(EVERYTHING, all_over)), *model.lower(edge.items)]
+            )
 
 
 class _LastState(Observer):
