@@ -52,25 +52,6 @@ def assign(space: Space, dimension: Dimension, value: int) -> Operations:
 
 def apply(space: Space, operations: Operations, points: Set) -> Set:
     """Return where `operations` take `points`."""
-    if len(operations) > 2 and points.level < (top := _top(operations)):
-        # The levels above are then rebuilt once, and not once for each operation.
-        return space.mapped(points, top, lambda part: _in_turn(space, operations, part))
-    return _in_turn(space, operations, points)
-
-
-def _top(operations: Operations) -> int:
-    """Return the highest level that `operations` test or change."""
-    top = NOTHING.level
-    for each in operations:
-        if isinstance(each, Either):
-            level = min(map(_top, each.options))
-        else:
-            level = each.level if isinstance(each, Forget) else each[0].level
-        top = min(top, level)
-    return top
-
-
-def _in_turn(space: Space, operations: Operations, points: Set) -> Set:
     for operation in operations:
         if points is NOTHING:
             break

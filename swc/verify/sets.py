@@ -183,20 +183,6 @@ class Space:
         """Add `amount` at `level`, with no regard for the dimension's ends."""
         return self._change(points, level, amount)
 
-    def mapped(self, points: Set, level: int, change: Callable[[Set], Set]) -> Set:
-        """Put each part of `points` that starts at `level` or below through `change`."""
-        done: dict[Set, Set] = {}
-
-        def walk(each: Set) -> Set:
-            if each.level >= level:
-                done[each] = change(each)
-            else:
-                parts = [done[part] if part in done else walk(part) for part in each.parts]
-                done[each] = self.node(each.level, each.cuts, parts)
-            return done[each]
-
-        return walk(points)
-
     def node(self, level: int, cuts: Iterable[int], parts: list[Set]) -> Set:
         """Return the one set with these intervals."""
         kept_cuts, kept = [], [parts[0]]

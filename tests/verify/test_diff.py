@@ -1,9 +1,11 @@
 import json
+from unittest.mock import Mock
 
 import pytest
 
 from swc.compiler import compile_text
 from swc.verify.diff.compare import compare
+from swc.verify.search import spread
 
 OLD = """
 workflow fix
@@ -119,3 +121,43 @@ def test_a_counter_that_is_set_on_another_line_is_followed_on_each_side():
 
     assert difference.verdict == "tighter"
     assert [step.event for step in difference.newly_refused] == ["DONE", "RETRY"] * 40
+
+
+def test_evidence_is_compared_under_the_variables_that_it_runs_with():
+    def measuring(state_env, policy_env):
+        state = f"state s {{ {state_env}\non A -> done if ok }}"
+        flow = workflow(f'workflow w\nevidence ok = "make test"\n{state}\nfinal done')
+        return flow._replace(data={"ok": flow.data["ok"]._replace(env=policy_env)})
+
+    skipping = 'env SKIP = "1"'
+
+    assert compare(measuring(skipping, {}), measuring(skipping, None)).verdict == "incomparable"
+    assert compare(measuring("", {}), measuring("", {"SKIP": "1"})).verdict == "incomparable"
+    assert compare(measuring("", None), measuring(skipping, {})).verdict == "equivalent"
+
+
+def test_the_variables_that_a_server_is_started_with_are_compared():
+    old, new = (
+        workflow(
+            f'workflow w\nstate s {{ allow mcp__db__query\nenv DB = "{name}"\non A -> done }}\nfinal done'
+        )
+        for name in ("staging", "production")
+    )
+
+    assert compare(old, new).verdict == "incomparable"
+
+
+def test_many_vars_that_drift_apart_do_not_each_cost_a_search(monkeypatch):
+    def stages(skipping):
+        text = "workflow w\nfinal s12\n" + "".join(
+            f"var c{n}: int = 0\nstate s{n} {{ on RETRY -> s{n} if c{n} < 3 set c{n} += 1\n"
+            f"on SKIP -> s{n + 1} {skipping.format(n)} }}\n"
+            for n in range(12)
+        )
+        return workflow(text + "start s0")
+
+    searches = Mock(wraps=spread)
+    monkeypatch.setattr("swc.verify.diff.compare.spread", searches)
+
+    assert compare(stages(""), stages("set c{} += 1")).verdict == "equivalent"
+    assert searches.call_count <= 10

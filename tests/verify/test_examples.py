@@ -240,3 +240,40 @@ def test_patterns_that_the_solver_cannot_compare_in_time_prove_nothing(monkeypat
     rules = f'allow Edit("/*a{gap}?")\ndeny Edit("/*a{gap}[a-m]", "/*a{gap}[!a-m]")'
 
     assert codes(f"state s {{ {rules}\non GO -> done }}\nprove never Edit") == ["undecided"]
+
+
+@pytest.mark.parametrize(
+    ("join", "first", "rules", "branch"),
+    [
+        ("all", "", "allow Edit", "x"),
+        ("any", "", 'allow Read("src/**")', "x"),
+        ("all", "", 'allow Read("src/**")', None),
+        ("any", 'deny Read(".env")', "allow Edit", None),
+    ],
+)
+def test_nor_is_it_read_by_a_branch_that_is_over(join, first, rules, branch):
+    text = f"""workflow w
+state a {{ {first}\non GO -> fork {join} {{\nx: x0 -> xs\ny: y0 -> ys\n}} then b }}
+state x0 {{ {rules}\non GO -> xs }}
+state y0 {{ allow Read("src/**")\non GO -> ys }}
+state b {{ allow Read("src/**")\non GO -> done }}
+final xs\nfinal ys\nfinal done
+prove never Read("/.env")
+"""
+
+    found = errors(text)
+
+    assert [each.trace[-1].branch for each in found] == ([branch] if branch else [])
+    assert all(f"the branch `{branch}` has ended" in each.message for each in found)
+
+
+def test_interrupts_over_a_counter_for_each_stage_stay_well_within_the_budget(monkeypatch):
+    monkeypatch.setattr(sets, "BUDGET", 500_000)
+    text = "workflow w\nstart s0\nfinal s12\nprove terminates\n"
+    for n in range(12):
+        text += f"var c{n}: int = 0\nstate s{n} {{ allow Edit\nlimit 9 calls\non OK -> s{n + 1}\n"
+        text += f"on RETRY -> s{n} if c{n} < 3 set c{n} += 1 }}\n"
+    for n in range(4):
+        text += f'interrupt i{n} on "/m{n}/**" -> h{n}\nstate h{n} {{ on OK -> return }}\n'
+
+    assert errors(text) == []

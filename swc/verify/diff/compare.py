@@ -20,6 +20,8 @@ from swc_runtime.engine.automaton import Workflow
 from swc_runtime.engine.situation import Worker
 from swc_runtime.engine.values import Data, Json
 
+_MOST_DRIFTS = 3
+
 
 class Difference(NamedTuple):
     """A shortest run that only the new workflow permits, and one that only the old one does."""
@@ -54,10 +56,10 @@ def _only_in(new: Workflow, old: Workflow) -> tuple[Step, ...] | None:
 
 
 def _explored(old: Workflow, new: Workflow) -> tuple[Product, Reached]:
-    """Search the product, anew whenever twins turn out to drift. All the attempts share one budget."""
+    """Search the product, anew whenever twins turn out to drift. Where many do, none are tried any more."""
     apart: set[str] = set()
     spent = 0
-    while True:
+    for _ in range(_MOST_DRIFTS + 1):
         pair = Product(old, new, apart)
         pair.space.spend(spent)
         try:
@@ -65,6 +67,8 @@ def _explored(old: Workflow, new: Workflow) -> tuple[Product, Reached]:
         except Drift as drift:
             apart |= drift.names
             spent = pair.space.work
+    pair = Product(old, new, old.data.keys())
+    return pair, spread(pair.space, pair, pair.seeds)
 
 
 class _Run:

@@ -1,10 +1,13 @@
 """Where a state's limits and variables let the agent do more than its counterpart's."""
 
+from collections.abc import Iterator, Mapping
+from itertools import product
+
 from swc.abilities import has_shell
-from swc.verify.data import named_in
 from swc.verify.places import Place
 from swc_runtime.engine.automaton import Limits, State, Workflow
 from swc_runtime.engine.permissions import can_edit
+from swc_runtime.engine.step import evidence_for
 from swc_runtime.engine.wording import value_text
 
 
@@ -20,17 +23,20 @@ def looser_limit(old: Limits, state: State) -> str | None:
 def other_environment(old: Place, new: Place) -> str | None:
     """Name a variable under which the same command, the agent's or that of evidence, can do other things."""
     assert old.state is not None and new.state is not None
-    before, after = old.state.env, new.state.env
-    name = next((name for name in (*after, *before) if before.get(name) != after.get(name)), None)
-    if name is None or not (
-        _runs_commands(old.state, old.scope.flow) and _runs_commands(new.state, new.scope.flow)
+    for (what, before), (other, after) in product(
+        _environments(old.state, old.scope.flow), _environments(new.state, new.scope.flow)
     ):
-        return None
-    return f"commands run with {name} " + (
-        f"= {value_text(after[name])}" if name in after else "left as it is"
-    )
+        name = next((name for name in (*after, *before) if before.get(name) != after.get(name)), None)
+        if name is not None and what == other:
+            value = f"= {value_text(after[name])}" if name in after else "left as it is"
+            return f"commands run with {name} {value}"
+    return None
 
 
-def _runs_commands(state: State, flow: Workflow) -> bool:
-    named = named_in(line for _, _, line in state.lines())
-    return has_shell(state) or any(flow.data[name].kind == "evidence" for name in named)
+def _environments(state: State, flow: Workflow) -> Iterator[tuple[str | None, Mapping[str, str]]]:
+    """Yield the command of each piece of evidence, and None for the agent's tools, with its variables."""
+    tools = (rule.tool.lower() for rule in (*state.allow, *state.ask))
+    if has_shell(state) or any(tool.startswith("mcp") or "*" in tool for tool in tools):
+        yield None, state.env
+    for datum in evidence_for(flow, tuple(line for _, _, line in state.lines())).values():
+        yield datum.command, state.env if datum.env is None else datum.env
