@@ -49,7 +49,7 @@ def test_a_case_gives_the_diagnostics_that_it_names(cli, case):
         ("a.sw", "meta x = " + "[" * 50_000, "too-large"),
         ("a.sw", "guard g = " + "not " * 50_000 + "x", "too-large"),
         ("a.sw", b"#" * 21_000_000, "too-large"),
-        ("a.json", "[" * 50_000, "too-large"),
+        ("a.json", "[" * 40_000 + "]" * 40_000, "too-large"),
         ("a.json", '{"id": "a", "initial": "s", "states": []}', "type-mismatch"),
         (
             "a.json",
