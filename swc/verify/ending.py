@@ -38,6 +38,7 @@ def read_after_end(plain: Model, program: Program, subject: Subject) -> tuple[St
     before = workers(flow, replay.follow(path[:last]).situation)
     mover = replay.follow(path[last:]).trace[-1].branch
     end = flow.states[replay.situation.position.state]
+    ended: list[tuple[str | None, State]]
     if end.kind != "working":
         ended = [(None, each.state) for each in before if each.branch == mover]
     else:
