@@ -1,6 +1,5 @@
 """Refusals stay short, however long a state's lists are."""
 
-
 from swc_runtime.engine.decision import decide
 from swc_runtime.engine.hypothetical import imagine
 from swc_runtime.engine.permissions import allowed_text

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from swc_runtime.agent.tools.catalogue import Tool, ToolError
 from swc_runtime.engine.effects import ToolCall
+from swc_runtime.engine.permissions import reaches_servers
 from swc_runtime.engine.situation import Worker
 from swc_runtime.gateway.launch import ServerFailure
 from swc_runtime.gateway.servers import usable_servers
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.trust import reaches_servers
 from swc_runtime.runs.types import Record
 
 if TYPE_CHECKING:

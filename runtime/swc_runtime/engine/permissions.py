@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from swc_runtime.engine.automaton import Rule, State
+from swc_runtime.engine.automaton import Datum, Rule, State
 from swc_runtime.engine.effects import SOMEWHERE, Site
 from swc_runtime.engine.patterns import PathSet, name_matches
 from swc_runtime.engine.records import NamedTuple
@@ -270,6 +270,16 @@ def offers(state: State, name: str) -> bool:
 def allowed_text(state: State) -> list[str]:
     """List what the state grants, as the agent is told it."""
     return permissions_of(state).allowed_text() if state.kind == "working" else list(READERS)
+
+
+def measuring(state: State, datum: Datum) -> State:
+    """Return `state` with the variables that `datum` is measured with, which a policy may have fixed."""
+    return state if datum.env is None else state._replace(env=datum.env)
+
+
+def reaches_servers(state: State) -> bool:
+    """Tell whether `state` may allow a tool of a gateway server, which is then started with its variables."""
+    return any(rule.tool.lower().startswith("mcp") or "*" in rule.tool for rule in (*state.allow, *state.ask))
 
 
 def is_hidden(state: State, variable: str) -> bool:

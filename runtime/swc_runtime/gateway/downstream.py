@@ -10,13 +10,14 @@ import anyio
 from mcp.shared.subscriptions import PromptsListChanged, ResourcesListChanged, ServerEvent, ToolsListChanged
 
 from swc_runtime.engine.automaton import State
+from swc_runtime.engine.permissions import reaches_servers
 from swc_runtime.gateway.launch import Launch, ServerFailure, launch_of
 from swc_runtime.gateway.link import START_SECONDS, Link
 from swc_runtime.gateway.request import state_of
 from swc_runtime.gateway.unblocked import unblocked
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.trust import reaches_servers, server_text, variable_texts
+from swc_runtime.runs.trust import server_text, variable_texts
 from swc_runtime.runs.types import Elsewhere, Record
 
 _MOST_LINKS = 8

@@ -11,7 +11,7 @@ from swc_runtime.effects.calls import effects_of
 from swc_runtime.engine.automaton import State
 from swc_runtime.engine.decision import decide_by_policy
 from swc_runtime.engine.effects import ToolCall
-from swc_runtime.engine.permissions import offers
+from swc_runtime.engine.permissions import offers, reaches_servers
 from swc_runtime.gateway.binding import PLUGIN_HOSTS, Binding
 from swc_runtime.gateway.calls import Calls
 from swc_runtime.gateway.downstream import Downstream
@@ -24,7 +24,6 @@ from swc_runtime.runs.briefing import waiting_text
 from swc_runtime.runs.policy import project_policy
 from swc_runtime.runs.run import Run
 from swc_runtime.runs.service import Runs
-from swc_runtime.runs.trust import reaches_servers
 from swc_runtime.runs.types import Record, RunError
 
 _FIXED_LISTS = ("codex-mcp-client", "cursor-vscode", *PLUGIN_HOSTS)

@@ -7,10 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from swc_runtime.engine.automaton import Datum, State
+from swc_runtime.engine.permissions import measuring
 from swc_runtime.engine.values import Json
 from swc_runtime.runs.privacy import Secrets
 from swc_runtime.runs.processes import Finished, environment, run_command
-from swc_runtime.runs.trust import measuring
 from swc_runtime.runs.types import Progress
 
 DEFAULT_SECONDS = 600

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 
 from swc_runtime.engine.automaton import Datum, State, Workflow
+from swc_runtime.engine.permissions import measuring, reaches_servers
 from swc_runtime.engine.step import evidence_for
 from swc_runtime.engine.wording import value_text
 
@@ -18,18 +19,8 @@ def evidence_texts(state: State, evidence: Iterable[Datum]) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
-def measuring(state: State, datum: Datum) -> State:
-    """Return `state` with the variables that `datum` is measured with, which a policy may have fixed."""
-    return state if datum.env is None else state._replace(env=datum.env)
-
-
 def variable_texts(state: State) -> list[str]:
     return [f"env {name} = {value_text(value)}" for name, value in state.env.items()]
-
-
-def reaches_servers(state: State) -> bool:
-    """Tell whether `state` may allow a tool of a gateway server, which is then started with its variables."""
-    return any(rule.tool.lower().startswith("mcp") or "*" in rule.tool for rule in (*state.allow, *state.ask))
 
 
 def workflow_texts(flow: Workflow) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import product
 from swc.abilities import has_shell
 from swc.verify.places import Place
 from swc_runtime.engine.automaton import Limits, State, Workflow
-from swc_runtime.engine.permissions import can_edit
+from swc_runtime.engine.permissions import can_edit, measuring, reaches_servers
 from swc_runtime.engine.step import evidence_for
 from swc_runtime.engine.wording import value_text
 
@@ -35,8 +35,7 @@ def other_environment(old: Place, new: Place) -> str | None:
 
 def _environments(state: State, flow: Workflow) -> Iterator[tuple[str | None, Mapping[str, str]]]:
     """Yield the command of each piece of evidence, and None for the agent's tools, with its variables."""
-    tools = (rule.tool.lower() for rule in (*state.allow, *state.ask))
-    if has_shell(state) or any(tool.startswith("mcp") or "*" in tool for tool in tools):
+    if has_shell(state) or reaches_servers(state):
         yield None, state.env
     for datum in evidence_for(flow, tuple(line for _, _, line in state.lines())).values():
-        yield datum.command, state.env if datum.env is None else datum.env
+        yield datum.command, measuring(state, datum).env
