@@ -73,6 +73,6 @@ def main() -> None:
         rows = []
         for words in COMMANDS:
             commands = {folder.name: Command([SWC, *words.split()], folder) for folder in folders}
-            small, large, floor = time_processes({**commands, "": importing("typer")}, runs=3).values()
+            small, large, floor = time_processes({**commands, "": importing("typer")}, runs=5).values()
             rows.append([f"`swc {words}`", small.ms, large.ms, small.ms / floor.ms])
     table(["Command", "10 states, ms", "82 states, ms", "Times `import typer`, at 10 states"], rows)

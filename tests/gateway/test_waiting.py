@@ -92,15 +92,11 @@ async def test_a_silent_server_is_left_out_and_is_announced_when_it_answers(proj
             assert (len(news), downstream.problems) == (1, {})
 
 
-async def test_a_state_without_servers_starts_them_and_does_not_wait(project):
+async def test_the_first_list_starts_the_servers_that_a_later_state_needs(project):
+    project.write("go", "")
     async with project.client(project.write("w.sw", WORKFLOW), *project.servers(slow=HELD_BACK)) as client:
-        await client.list_tools()
-        assert "server_problems" not in await call(client, "swc_get_state")
-        await until((project.root / "started").exists)
-
-        project.write("go", "")
-        await call(client, "swc_transition", event="GO")
-        assert "slow__echo" in await served(client)
+        assert await served(client) == set()
+        assert (project.root / "started").exists()
 
 
 def test_a_commit_that_would_wait_lets_go_of_the_store(project):
@@ -127,8 +123,7 @@ async def test_trust_is_not_looked_up_on_the_loop_if_the_store_would_wait(projec
             runs, "untrusted", lambda texts: threads.append(threading.current_thread()) or texts
         )
         async with Downstream(runs, {"b": BACKEND}, "1").running() as downstream:
-            await downstream.start_all(None, ())
             assert await downstream.listings("tools/list", None) == {}
 
-    assert len(threads) == 2
+    assert len(threads) == 1
     assert threading.current_thread() not in threads

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import lru_cache, partial
 from typing import Any, Self, TypeAlias
 
@@ -77,12 +77,6 @@ class Downstream:
             link = links[launch] = Link(launch, self._version, self._hear)
             self._group.start_soon(link.hold)
         return link
-
-    async def start_all(self, run: Run | None, abilities: tuple[str, ...]) -> None:
-        """Start the servers without waiting for them, so that they are ready for a later state."""
-        for name in self.servers:
-            with suppress(ServerFailure):
-                self.link(await self.prepare(name, run, abilities))
 
     async def listings(
         self,

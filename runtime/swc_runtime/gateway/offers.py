@@ -11,7 +11,7 @@ from swc_runtime.effects.calls import effects_of
 from swc_runtime.engine.automaton import State
 from swc_runtime.engine.decision import decide_by_policy
 from swc_runtime.engine.effects import ToolCall
-from swc_runtime.engine.permissions import offers, reaches_servers
+from swc_runtime.engine.permissions import offers
 from swc_runtime.gateway.binding import PLUGIN_HOSTS, Binding
 from swc_runtime.gateway.calls import Calls
 from swc_runtime.gateway.downstream import Downstream
@@ -170,10 +170,7 @@ class Offers:
         }
 
     async def _listings(self, request: Request, method: str) -> dict[str, list[Record]]:
-        is_fixed, state = self.is_fixed(request.client), state_of(request.run)
-        if state and not is_fixed and not reaches_servers(state):
-            await self._downstream.start_all(request.run, request.abilities)
-            return {}
+        """Wait even in a state that allows no server: a host's turn does not wait for a later list."""
         return await self._downstream.listings(method, request.run, request.abilities)
 
     async def _link(self, request: Request, server: str) -> Link:
