@@ -96,7 +96,7 @@ def _beside_the_peer(small: Project, long: Project, wide: Project) -> None:
             "swc, Edit": small.hook("Edit", file_path="job.sw", old_string="job", new_string="task"),
             "Python with json and sqlite3": importing("json", "sqlite3"),
         },
-        runs=25,
+        runs=100,
     )
     rows, against = [], 0.0
     for name, cost in costs.items():
