@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from swc.diagnostics import Span
 from swc_runtime.engine.automaton import EMPTY, Rule, Workflow
 from swc_runtime.engine.conditions import Condition
+from swc_runtime.engine.tools import canonical
 from swc_runtime.engine.values import Data, Json
 
 APPROVED = "approved"
@@ -145,3 +146,14 @@ def with_callees(*programs: Program) -> list[Program]:
             found[id(program)] = program
             waiting += program.callees.values()
     return list(found.values())
+
+
+def listed_commands(program: Program) -> dict[tuple[str, Span], str | None]:
+    """Map each allowed command and its place to the state that lists it, or to None at top level."""
+    return {
+        (entry, span): None if span in spans.inherited else name
+        for name, spans in program.spans.states.items()
+        for rule, span in spans.rules.get("allow", ())
+        if canonical(rule.tool) == "Bash"
+        for entry in rule.scopes
+    }

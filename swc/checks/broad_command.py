@@ -31,19 +31,12 @@ final done
 from collections.abc import Iterator
 
 from swc.diagnostics import Diagnostic
-from swc.program import Program
-from swc_runtime.engine.tools import canonical
+from swc.program import Program, listed_commands
 from swc_runtime.engine.wording import value_text
 
 
 def check(program: Program) -> Iterator[Diagnostic]:
-    entries = {
-        (entry, span): None if span in spans.inherited else name
-        for name, spans in program.spans.states.items()
-        for rule, span in spans.rules.get("allow", ())
-        if canonical(rule.tool) == "Bash"
-        for entry in rule.scopes
-    }
+    entries = listed_commands(program)
     if not entries:
         return
     from swc_runtime.engine.programs.reach import is_broad

@@ -45,23 +45,15 @@ from typing import TypeAlias
 
 from swc.diagnostics import Diagnostic, Fix
 from swc.mistakes import habits
-from swc.program import Program
+from swc.program import Program, listed_commands
 from swc.syntax import tree
-from swc_runtime.engine.tools import canonical
 from swc_runtime.engine.wording import value_text
 
 Declaration: TypeAlias = tree.Variable | tree.Evidence | tree.Guard | tree.ToolSet
 
 
 def check(program: Program) -> Iterator[Diagnostic]:
-    entries = {
-        (entry, span): None if span in spans.inherited else name
-        for name, spans in program.spans.states.items()
-        for rule, span in spans.rules.get("allow", ())
-        if canonical(rule.tool) == "Bash"
-        for entry in rule.scopes
-    }
-    for (entry, span), subject in entries.items():
+    for (entry, span), subject in listed_commands(program).items():
         if habits.joins_commands(entry) and not habits.in_command(tree.Text(entry, span)):
             message = f"{value_text(entry)} matches no command"
             yield Diagnostic("unused", span, message, habits.ONE_COMMAND, subject)
