@@ -11,8 +11,9 @@ from swc.diagnostics import Diagnostic, Fix
 from swc.syntax import tree
 from swc.syntax.literals import quote
 from swc_runtime.engine.patterns import MAX_PATTERN
+from swc_runtime.engine.wording import value_text
 
-ONE_COMMAND = "each command of a line is judged alone; give each an entry of its own"
+_ONE_COMMAND = "each command of a line is judged alone; give each an entry of its own"
 
 _MOST_MENDS = 32
 _ODD = re.compile(r"[^\w./*~!= -]|\*\*[^/]| .*\.\*|(?:\A|[*/!]) | \*")
@@ -54,9 +55,11 @@ def in_path(pattern: tree.Text, *, is_harmless: bool = False) -> Diagnostic | No
     return _reported(pattern, _path_habit, _KEEP_PATH, is_harmless)
 
 
-def joins_commands(entry: str) -> bool:
-    """Tell whether an entry spells a line of several commands, which no one command matches."""
-    return re.search(_OPERATOR, _masked(entry, _QUOTED)) is not None
+def joined_commands(entry: tree.Text, code: str) -> Diagnostic | None:
+    """Report an entry that spells a line of several commands, unless `in_command` has more to say of it."""
+    if not re.search(_OPERATOR, _masked(entry.text, _QUOTED)) or in_command(entry):
+        return None
+    return Diagnostic(code, entry.span, f"{value_text(entry.text)} matches no command", _ONE_COMMAND)
 
 
 def _reported(

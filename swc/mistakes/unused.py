@@ -47,16 +47,14 @@ from swc.diagnostics import Diagnostic, Fix
 from swc.mistakes import habits
 from swc.program import Program, listed_commands
 from swc.syntax import tree
-from swc_runtime.engine.wording import value_text
 
 Declaration: TypeAlias = tree.Variable | tree.Evidence | tree.Guard | tree.ToolSet
 
 
 def check(program: Program) -> Iterator[Diagnostic]:
     for (entry, span), subject in listed_commands(program).items():
-        if habits.joins_commands(entry) and not habits.in_command(tree.Text(entry, span)):
-            message = f"{value_text(entry)} matches no command"
-            yield Diagnostic("unused", span, message, habits.ONE_COMMAND, subject)
+        if joined := habits.joined_commands(tree.Text(entry, span), "unused"):
+            yield joined._replace(subject=subject)
 
 
 def unused(node: Declaration, is_set: bool, is_json: bool) -> Diagnostic:

@@ -15,7 +15,6 @@ from swc.syntax.pasted import lookalike
 from swc_runtime.engine.automaton import Rule
 from swc_runtime.engine.patterns import path_problem
 from swc_runtime.engine.tools import BUILT_IN, EDITORS, READERS, acts_like, canonical
-from swc_runtime.engine.wording import value_text
 
 _PLAINLY_MEANT = 0.85
 """How like a set's name an unknown tool must be, to be taken for a slip and not for the user's own tool."""
@@ -101,9 +100,8 @@ class Tools:
         """Report what would leave a `deny`, an `ask` or a proof with nothing to apply to."""
         if acts_like(member.rule.tool) == "Bash":
             for entry, span in zip(member.rule.scopes, member.scope_spans, strict=True):
-                if habits.joins_commands(entry) and not habits.in_command(tree.Text(entry, span)):
-                    message = f"{value_text(entry)} matches no command"
-                    self._problems.report("ignored-restriction", span, message, habits.ONE_COMMAND)
+                if joined := habits.joined_commands(tree.Text(entry, span), "ignored-restriction"):
+                    self._problems.add(joined)
 
     def _members(self, declared: tree.ToolSet, span: Span) -> list[Member]:
         name = declared.name.text
