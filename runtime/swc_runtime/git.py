@@ -46,6 +46,12 @@ def git(folder: str, *arguments: str, seconds: float | None = None) -> Answer:
     return Answer(None, printed[err].strip()) if failed else Answer(printed[out])
 
 
+def own_folder(folder: str) -> str:
+    """Return git's own folder, which a linked worktree shares with the main one, or "" if there is none."""
+    answer = git(folder, "rev-parse", "--path-format=absolute", "--git-common-dir")
+    return (answer.output or "").removesuffix("\n")
+
+
 def _read_all(pipes: tuple[int, ...], seconds: float | None) -> dict[int, str] | None:
     """Read each pipe to its end, or return None when the time is up."""
     import select

@@ -9,7 +9,7 @@ from functools import lru_cache
 from swc_runtime.agent.tools.catalogue import LONGEST_TIMEOUT_MS, USUAL_TIMEOUT_MS, ToolError
 from swc_runtime.agent.tools.workspace import Workspace
 from swc_runtime.engine.effects import Site
-from swc_runtime.git import git
+from swc_runtime.git import own_folder
 from swc_runtime.runs.processes import environment, run_command
 from swc_runtime.runs.types import Record
 
@@ -54,11 +54,4 @@ def _writable(site: Site) -> list[str]:
     with suppress(OSError):  # A confined command could not make this for itself.
         os.mkdir(os.path.join(site.home, ".cache"), 0o700)
     caches = [os.environ.get("XDG_CACHE_HOME", ""), *(os.path.join(site.home, each) for each in _CACHES)]
-    return [site.root, *site.scratch, *_DEVICES, *filter(os.path.isabs, [*caches, _repository(site.root)])]
-
-
-def _repository(root: str) -> str:
-    """Return git's own folder, which for a worktree or a project in a subfolder lies outside the project."""
-    return (git(root, "rev-parse", "--path-format=absolute", "--git-common-dir").output or "").removesuffix(
-        "\n"
-    )
+    return [site.root, *site.scratch, *_DEVICES, *filter(os.path.isabs, [*caches, own_folder(site.root)])]

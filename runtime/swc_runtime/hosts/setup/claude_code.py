@@ -5,7 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator
 
-from swc_runtime.git import git
+from swc_runtime.git import own_folder
 from swc_runtime.hosts.claude_code import KINDS
 from swc_runtime.hosts.setup import hook_files
 from swc_runtime.hosts.setup.base import Finding, Setup, probe, user_folder
@@ -109,8 +109,8 @@ class ClaudeCode(Setup):
     def _is_gated_from_above(self) -> bool:
         """Tell whether the plugin, the user's settings or those of the main checkout bring the gate."""
         names = [_user_settings()]
-        if common := git(os.curdir, "rev-parse", "--git-common-dir").output:
-            names.append(os.path.abspath(os.path.join(common.removesuffix("\n"), os.pardir, PERSONAL)))
+        if common := own_folder(os.curdir):
+            names.append(os.path.join(os.path.dirname(common), PERSONAL))
         gates = (hook_files.gate_command(self.draft.settings(name)) for name in names)
         return any(gates) or bool(self._deciding("enabledPlugins", "swc@swc"))
 
